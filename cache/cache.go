@@ -1,0 +1,80 @@
+// Package cache is the contract between the host and the place where it keeps
+// verdicts, strikes, approvals and its log. The backends are in the packages
+// below it, and cachetest holds them all to the same behaviour.
+//
+// The contract is narrow on purpose: a store knows nothing of the rules, so
+// each rule is written once.
+package cache
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"time"
+)
+
+// ErrNewerFormat reports a store that a later version of Belay wrote. Such a
+// store is left untouched.
+var ErrNewerFormat = errors.New("the store was written by a newer version of Belay")
+
+// A Store holds expiring records and an append-only log. It is safe for
+// concurrent use. Callers do not modify the bytes that they pass or receive.
+type Store interface {
+	// Get returns the value of each key, in order, and nil for a key that is
+	// missing or has expired.
+	Get(ctx context.Context, keys ...string) ([][]byte, error)
+
+	// Update replaces one record atomically, against every process that shares
+	// the store. change receives the current value, or nil. It may run more
+	// than once, and must not call the store. If it fails, nothing is written
+	// and Update returns its error.
+	Update(ctx context.Context, key string, change func(old []byte) (Record, error)) error
+
+	// List returns the values whose keys begin with prefix, by key.
+	List(ctx context.Context, prefix string) (map[string][]byte, error)
+
+	// Append adds entries to the log, in order, and lets go of those whose Time
+	// lies further back than retention.
+	Append(ctx context.Context, retention time.Duration, entries ...Entry) error
+
+	// Log yields the entries that match q. An error ends the sequence. The
+	// caller may use the store while it iterates.
+	Log(ctx context.Context, q Query) iter.Seq2[Entry, error]
+
+	Close() error
+}
+
+// A Record is what [Store.Update] writes. The zero Record deletes the key.
+type Record struct {
+	Value []byte
+	// TTL is how long the record lives. One that is not positive deletes it.
+	TTL time.Duration
+	// Durable records hold a person's word, and survive a power cut once Update
+	// has returned. A store that has to forget things never forgets them early.
+	Durable bool
+}
+
+// An Entry is one line of the log.
+type Entry struct {
+	// Cursor is the entry's place in the log. The store sets it.
+	Cursor string
+	Time   time.Time
+	Labels
+	Data []byte
+}
+
+// Labels are what the log can be searched by.
+type Labels struct {
+	Run, Agent, Site, Outcome string
+}
+
+// A Query selects log entries. Its zero fields select everything.
+type Query struct {
+	Labels
+	// Since is inclusive and Until exclusive.
+	Since, Until time.Time
+	// After selects the entries appended after the one with this cursor.
+	After string
+	// NewestFirst reverses the order, which is otherwise that of appending.
+	NewestFirst bool
+}

@@ -1,0 +1,26 @@
+package abi
+
+// A Request is an HTTP call that a module asks the host to make. The host adds
+// the endpoint and the key.
+type Request struct {
+	Method string `json:"method"`
+	// Path begins with one slash and may carry a query. It never names a host.
+	Path    string            `json:"path"`
+	Headers map[string]string `json:"headers,omitempty"`
+	// Body is text. Binary, base64 on the wire, stands in for it otherwise.
+	Body   string `json:"body,omitempty"`
+	Binary []byte `json:"body_base64,omitempty"`
+	// Expect lists statuses besides 2xx that are answers rather than failures,
+	// such as a 404 that means "never seen".
+	Expect []int `json:"expect,omitempty"`
+}
+
+// A Response is the vendor's answer to a [Request].
+type Response struct {
+	Status int `json:"status"`
+	// Headers has lower-case names.
+	Headers map[string]string `json:"headers,omitempty"`
+	// Body holds a body that is valid UTF-8, and Binary any other.
+	Body   string `json:"body,omitempty"`
+	Binary []byte `json:"body_base64,omitempty"`
+}
