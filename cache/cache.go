@@ -17,6 +17,9 @@ import (
 // store is left untouched.
 var ErrNewerFormat = errors.New("the store was written by a newer version of Belay")
 
+// ErrBadCursor reports a [Query] whose After is not a cursor of this store.
+var ErrBadCursor = errors.New("not a place in the log")
+
 // A Store holds expiring records and an append-only log. It is safe for
 // concurrent use. Callers do not modify the bytes that they pass or receive.
 type Store interface {
@@ -30,11 +33,13 @@ type Store interface {
 	// and Update returns its error.
 	Update(ctx context.Context, key string, change func(old []byte) (Record, error)) error
 
-	// List returns the values whose keys begin with prefix, by key.
+	// List returns the values whose keys begin with prefix, by key. Keys look
+	// like "kind/rest", and listing one kind costs no more for there being others.
 	List(ctx context.Context, prefix string) (map[string][]byte, error)
 
 	// Append adds entries to the log, in order, and lets go of those whose Time
-	// lies further back than retention.
+	// lies further back than retention, if that is positive. A store may take
+	// several calls to let go of many.
 	Append(ctx context.Context, retention time.Duration, entries ...Entry) error
 
 	// Log yields the entries that match q. An error ends the sequence. The
@@ -77,4 +82,13 @@ type Query struct {
 	After string
 	// NewestFirst reverses the order, which is otherwise that of appending.
 	NewestFirst bool
+}
+
+// Matches reports whether e has the labels and the time that q asks for.
+func (q Query) Matches(e Entry) bool {
+	label := func(want, got string) bool { return want == "" || want == got }
+	return label(q.Run, e.Run) && label(q.Agent, e.Agent) &&
+		label(q.Site, e.Site) && label(q.Outcome, e.Outcome) &&
+		(q.Since.IsZero() || !e.Time.Before(q.Since)) &&
+		(q.Until.IsZero() || e.Time.Before(q.Until))
 }
