@@ -1,5 +1,7 @@
 package abi
 
+import "slices"
+
 // A Request is an HTTP call that a module asks the host to make. The host adds
 // the endpoint and the key.
 type Request struct {
@@ -24,3 +26,19 @@ type Response struct {
 	Body   string `json:"body,omitempty"`
 	Binary []byte `json:"body_base64,omitempty"`
 }
+
+// Expects reports whether status is an answer to r rather than a failure.
+func (r *Request) Expects(status int) bool {
+	return status/100 == 2 || slices.Contains(r.Expect, status)
+}
+
+// Bytes returns the body, whichever way it came.
+func (r *Response) Bytes() []byte {
+	if len(r.Binary) > 0 {
+		return r.Binary
+	}
+	return []byte(r.Body)
+}
+
+// JSON returns the body as JSON, which it may not be: see [JSON.Valid].
+func (r *Response) JSON() JSON { return JSON(r.Body) }
