@@ -1,0 +1,182 @@
+package weburl
+
+import (
+	"net/url"
+	"strings"
+)
+
+const (
+	// redacted stands in for a secret. It is valid in every part of a URL.
+	redacted = "REDACTED"
+	// maxNesting is how many URLs deep a secret is looked for.
+	maxNesting = 4
+	// maxShown bounds what is kept of text that is not a URL.
+	maxShown = 2 << 10
+)
+
+// Masked returns the URL with its secrets replaced, for logs and approvals.
+func (u *URL) Masked() string { return maskURL(u.href, 0) }
+
+// Mask is [URL.Masked] for text that [Parse] refused. The result is valid UTF-8
+// of a bounded length.
+func Mask(raw string) string {
+	masked := maskURL(tidy(raw[:min(len(raw), MaxLength)]), 0)
+	// A slash or # in a password is a common reason for a URL not to parse.
+	if start := strings.Index(masked, "://"); start >= 0 {
+		start += len("://")
+		if at := strings.LastIndexByte(masked, '@'); at > start && strings.Contains(masked[start:at], ":") {
+			masked = masked[:start] + redacted + masked[at:]
+		}
+	}
+	if len(masked) > maxShown {
+		masked = masked[:maxShown] + "…"
+	}
+	return strings.ToValidUTF8(masked, "\uFFFD")
+}
+
+// maskURL masks a URL, a relative link or any other text. Like the functions
+// below, it returns its input without allocating if there is no secret.
+func maskURL(s string, depth int) string {
+	head, fragment, hasFragment := strings.Cut(s, "#")
+	head, query, hasQuery := strings.Cut(head, "?")
+	newHead := maskPath(maskUserinfo(head))
+	newQuery := maskPairs(query, depth)
+	newFragment := maskPairs(fragment, depth)
+	if newHead == head && newQuery == query && newFragment == fragment {
+		return s
+	}
+	if hasQuery {
+		newHead += "?" + newQuery
+	}
+	if hasFragment {
+		newHead += "#" + newFragment
+	}
+	return newHead
+}
+
+// maskUserinfo hides the user name too, since many APIs put their key there.
+func maskUserinfo(head string) string {
+	if !strings.Contains(head, "@") {
+		return head
+	}
+	scheme, rest, hasSlashes := strings.Cut(head, "//")
+	if !hasSlashes {
+		scheme, rest = "", head
+	}
+	at := strings.LastIndexByte(authorityOf(rest), '@')
+	switch {
+	case at >= 0 && hasSlashes:
+		return scheme + "//" + redacted + rest[at:]
+	case at >= 0 && strings.Contains(rest[:at], ":") && !strings.HasPrefix(rest, "mailto:"):
+		return redacted + rest[at:]
+	}
+	return head
+}
+
+// maskPath hides only what is certainly a credential: a long random segment is
+// as often the name of a document, which is what an authority has to judge.
+func maskPath(path string) string {
+	path = replaceEach(path, '/', func(segment string) string {
+		if isCredential(segment) {
+			return redacted
+		}
+		return segment
+	})
+	if !strings.Contains(path, ";") {
+		return path
+	}
+	return replaceEach(path, '/', func(segment string) string {
+		return replaceEach(segment, ';', maskNamed) // as in ;jsessionid=
+	})
+}
+
+func maskNamed(pair string) string {
+	name, value, _ := strings.Cut(pair, "=")
+	if value != "" && kindOf(name) == secretName {
+		return name + "=" + redacted
+	}
+	return pair
+}
+
+// maskPairs masks a query, or a fragment that is used like one.
+func maskPairs(pairs string, depth int) string {
+	if pairs == "" {
+		return ""
+	}
+	return replaceEach(pairs, '&', func(pair string) string {
+		if masked := maskNamed(pair); masked != pair {
+			return masked // all of it: a password may contain a semicolon
+		}
+		return replaceEach(pair, ';', func(pair string) string { return maskPair(pair, depth) })
+	})
+}
+
+func maskPair(pair string, depth int) string {
+	name, value, _ := strings.Cut(pair, "=")
+	// In ?TOKEN and #/route?token=TOKEN, what comes first is not a name.
+	if strings.Trim(value, "=") == "" || strings.Contains(name, "?") {
+		name, value = "", pair
+	}
+	masked := maskValue(kindOf(name), value, depth)
+	if masked == value {
+		return pair
+	}
+	return pair[:len(pair)-len(value)] + masked
+}
+
+func maskValue(kind nameKind, value string, depth int) string {
+	plain := Unescape(value)
+	if isSecret(kind, plain) {
+		return redacted
+	}
+	if plain == value && !strings.ContainsAny(plain, "/?#=@") {
+		return value
+	}
+	if depth == maxNesting {
+		return redacted
+	}
+	masked := maskNested(plain, depth+1)
+	switch {
+	case masked == plain:
+		return value
+	case plain == value:
+		return masked
+	}
+	return url.QueryEscape(masked)
+}
+
+// maskNested masks a value that may be a link, a query of its own, or either
+// of them encoded once more.
+func maskNested(value string, depth int) string {
+	if !strings.ContainsAny(value, "/?#@") {
+		return maskPairs(value, depth)
+	}
+	name, _, isPair := strings.Cut(value, "=")
+	if isPair && !strings.ContainsAny(name, "/?#@") {
+		return maskPairs(value, depth)
+	}
+	return maskURL(value, depth)
+}
+
+// replaceEach passes each piece of s between separators through replace.
+func replaceEach(s string, separator byte, replace func(string) string) string {
+	var out strings.Builder
+	copied := 0
+	for start := 0; start < len(s); {
+		piece := s[start:]
+		if end := strings.IndexByte(piece, separator); end >= 0 {
+			piece = piece[:end]
+		}
+		if replaced := replace(piece); replaced != piece {
+			out.WriteString(s[copied:start])
+			out.WriteString(replaced)
+			copied = start + len(piece)
+		}
+		start += len(piece) + 1
+	}
+	if copied == 0 {
+		return s
+	}
+	out.WriteString(s[copied:])
+	return out.String()
+}
