@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"math"
 	"strconv"
 	"time"
 
@@ -72,9 +71,9 @@ func (s *Store) Log(ctx context.Context, q cache.Query) iter.Seq2[cache.Entry, e
 
 // span returns the numbers of the first and last entry after a cursor.
 func (s *Store) span(ctx context.Context, cursor string) (low, high int64, err error) {
-	var after int64
+	var after uint64
 	if cursor != "" {
-		if after, err = strconv.ParseInt(cursor, 10, 64); err != nil || after == math.MaxInt64 {
+		if after, err = strconv.ParseUint(cursor, 10, 62); err != nil {
 			return 0, 0, fmt.Errorf("%w: %q", cache.ErrBadCursor, cursor)
 		}
 	}
@@ -82,7 +81,7 @@ func (s *Store) span(ctx context.Context, cursor string) (low, high int64, err e
 		return 0, 0, err
 	}
 	defer s.mu.Unlock()
-	return max(after+1, s.log.first), s.log.first + int64(len(s.log.entries)) - 1, nil
+	return max(int64(after)+1, s.log.first), s.log.first + int64(len(s.log.entries)) - 1, nil
 }
 
 // entry returns entry number n, or nil if the log has let go of it.
