@@ -2,7 +2,7 @@ package sqlite
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"sync/atomic"
@@ -44,21 +44,22 @@ func (s *Store) run(ctx context.Context, l *lane, f func(*conn) error) error {
 		deadline = time.Now().Add(briefPatience)
 	}
 	err := s.attempt(ctx, l, deadline, f)
-	for pause := 500 * time.Microsecond; locked(err) && ctx.Err() == nil; pause = min(2*pause, 16*time.Millisecond) {
+	for pause := 500 * time.Microsecond; locked(err); pause = min(2*pause, 16*time.Millisecond) {
 		if time.Now().After(deadline) {
 			l.stuck.Store(true)
 			break
 		}
-		time.Sleep(rand.N(pause))
+		if time.Sleep(rand.N(pause)); ctx.Err() != nil {
+			err = fmt.Errorf("%w: %w", ctx.Err(), err)
+			break
+		}
 		err = s.attempt(ctx, l, deadline, f)
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		l.stuck.Store(false)
 		return nil
-	case ctx.Err() != nil && !errors.Is(err, ctx.Err()):
-		return errors.Join(explain(s.path, err), ctx.Err())
-	case ctx.Err() == nil && !locked(err):
+	}
+	if ctx.Err() == nil && !locked(err) {
 		s.reset()
 	}
 	return explain(s.path, err)

@@ -61,7 +61,7 @@ func raw(t testing.TB, path string) *sql.DB {
 	return db
 }
 
-func exec(t testing.TB, db *sql.DB, query string) {
+func execute(t testing.TB, db *sql.DB, query string) {
 	t.Helper()
 	_, err := db.Exec(query)
 	must(t, err)
