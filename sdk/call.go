@@ -67,7 +67,7 @@ func (c *Call) Do(request abi.Request) (abi.Response, error) {
 	if request.Expects(response.Status) {
 		return response, nil
 	}
-	var failure abi.Error
+	failure := abi.Error{RetryAfterSeconds: response.RetryAfter()}
 	if c.explain != nil {
 		failure = c.explain(response)
 	}

@@ -1,6 +1,9 @@
 package abi
 
-import "slices"
+import (
+	"slices"
+	"strconv"
+)
 
 // A Request is an HTTP call that a module asks the host to make. The host adds
 // the endpoint and the key.
@@ -42,3 +45,13 @@ func (r *Response) Bytes() []byte {
 
 // JSON returns the body as JSON, which it may not be: see [JSON.Valid].
 func (r *Response) JSON() JSON { return JSON(r.Body) }
+
+// RetryAfter returns the seconds in the Retry-After header, or 0. It leaves the
+// header's date form to the host, which has a clock.
+func (r *Response) RetryAfter() float64 {
+	seconds, err := strconv.ParseUint(r.Headers["retry-after"], 10, 32)
+	if err != nil {
+		return 0
+	}
+	return float64(seconds)
+}

@@ -92,6 +92,20 @@ func (j JSON) Text() (string, bool) {
 	return "", false
 }
 
+// TextOr returns the string that j is, or fallback if it is empty or not one.
+func (j JSON) TextOr(fallback string) string {
+	text, _ := j.Text()
+	return cmp.Or(text, fallback)
+}
+
+// NumberOr returns the number that j is, or fallback if it is not one.
+func (j JSON) NumberOr(fallback float64) float64 {
+	if f, ok := j.Number(); ok {
+		return f
+	}
+	return fallback
+}
+
 // Number returns the number that j is, if it is one.
 func (j JSON) Number() (float64, bool) {
 	s := scanner{text: string(j)}
