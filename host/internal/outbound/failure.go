@@ -1,0 +1,64 @@
+// Package outbound makes an authority's calls to its vendor: a [Client] retries
+// them within the rate limit, and a [Breaker] around each whole check stops
+// asking an authority that keeps failing.
+//
+// A hook is a process per check, so whatever must outlast one check is kept in
+// the store.
+package outbound
+
+import (
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// A Failure says why an authority gave no answer.
+type Failure struct {
+	// Cause is in Belay's own words, and so is fit for a model to read.
+	Cause string
+	// Detail may quote the vendor or the module, and is for people only.
+	Detail string
+	// Called reports whether a request went out.
+	Called bool
+	// Blameless failures say nothing of the authority's health: a bad URL, a
+	// cancelled caller, a limit of our own.
+	Blameless bool
+	// Wait is for how long the vendor asked to be left alone.
+	Wait time.Duration
+}
+
+func (f *Failure) Error() string {
+	if f.Detail == "" {
+		return f.Cause
+	}
+	return f.Cause + ": " + f.Detail
+}
+
+// StatusFailure explains an HTTP status that a request did not expect.
+func StatusFailure(status int) *Failure {
+	f := &Failure{Cause: "the vendor failed"}
+	switch status {
+	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden:
+		f.Cause = "the key or quota needs attention"
+	case http.StatusTooManyRequests:
+		f.Cause = "the vendor's rate limit or quota is reached"
+	case http.StatusNotFound, http.StatusMethodNotAllowed:
+		f.Cause = "the endpoint does not offer this service"
+	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong, http.StatusUnprocessableEntity:
+		f.Cause, f.Blameless = "the vendor rejected this URL", true
+	}
+	if status/100 == 3 {
+		f.Cause = "the endpoint redirects, and redirects are not followed"
+	}
+	f.Cause = fmt.Sprintf("%s (HTTP %d)", f.Cause, status)
+	return f
+}
+
+func storeFailure(err error) *Failure {
+	return &Failure{Cause: "the store failed", Detail: err.Error(), Blameless: true}
+}
+
+// Cancelled is the failure of a check whose caller has stopped waiting.
+func Cancelled() *Failure {
+	return &Failure{Cause: "the caller stopped waiting", Blameless: true}
+}
