@@ -30,7 +30,8 @@ type Store interface {
 	// Update replaces one record atomically, against every process that shares
 	// the store. change receives the current value, or nil. It may run more
 	// than once, and must not call the store. If it fails, nothing is written
-	// and Update returns its error.
+	// and Update returns its error. After an error of the store's own, the record
+	// may have been written, once.
 	Update(ctx context.Context, key string, change func(old []byte) (Record, error)) error
 
 	// List returns the values whose keys begin with prefix, by key. Keys look
