@@ -43,8 +43,7 @@ func (m *Module) describe(ctx context.Context, settings abi.JSON) (*abi.Info, er
 		reply, err := m.Ask(ctx, message, nil)
 		return reply.Info, err
 	}
-	key := digest(fmt.Appendf(nil, "%s %s %v %s", cacheFormat, m.source.Digest, m.options.Limits, settings))
-	path := filepath.Join(m.options.CacheDir, "descriptions", key[:32])
+	path := filepath.Join(m.options.CacheDir, "descriptions", cacheKey(m.source.Digest, m.options.Limits, settings))
 	if line, err := readSealed(path); err == nil {
 		if reply, err := parseReply(line, abi.OpDescribe); err == nil && reply.Info != nil {
 			return reply.Info, nil
@@ -52,6 +51,7 @@ func (m *Module) describe(ctx context.Context, settings abi.JSON) (*abi.Info, er
 	}
 	reply, err := m.Ask(ctx, message, nil)
 	if err == nil {
+		prune(filepath.Dir(path))
 		_ = writeSealed(path, reply.AppendJSON(nil)) // failing only costs speed
 	}
 	return reply.Info, err

@@ -10,87 +10,172 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/tetratelabs/wazero"
+
+	"github.com/belay/belay/plugins/internal/meter"
 )
 
-// cacheFormat changes whenever the same module must be compiled anew.
-const cacheFormat = "1"
+// cacheFormat must change with the meter's output, and should with wazero's
+// version. A test holds it to both.
+const cacheFormat = "2"
 
-// A cacheEntry is the folder that holds one compiled module.
+// A cacheEntry is the folder that holds one compiled module:
+//
+//	outline    a sealed file: the checksum of the native code, then the outline
+//	native/    wazero's cache, with one file
+//
+// wazero wants the Wasm even when it has the native code, and spends most of a
+// warm start on validating and hashing function bodies that it will not use. So
+// the native code is filed as that of the module's outline, which has none.
 type cacheEntry struct {
-	dir    string
-	limits Limits
+	dir string // empty if there is no disk cache
 }
 
-func newCacheEntry(source Source, options Options) *cacheEntry {
+const (
+	outlineFile = "outline"
+	nativeDir   = "native"
+)
+
+var errNoCache = errors.New("no disk cache")
+
+func newCacheEntry(source Source, options Options) cacheEntry {
 	if options.CacheDir == "" {
-		return nil
+		return cacheEntry{}
 	}
-	key := digest(fmt.Appendf(nil, "%s %s %d", cacheFormat, source.Digest, options.Limits.ModuleBytes))
-	return &cacheEntry{filepath.Join(options.CacheDir, "modules", key[:32]), options.Limits}
+	limits := options.Limits
+	key := cacheKey(source.Digest, runtime.GOOS, runtime.GOARCH, limits.ModuleBytes, limits.metered())
+	return cacheEntry{filepath.Join(options.CacheDir, "modules", key)}
 }
 
-func (e *cacheEntry) load(ctx context.Context) (*program, error) {
-	want, err := os.ReadFile(filepath.Join(e.dir, "sum"))
+func cacheKey(parts ...any) string {
+	return digest(fmt.Appendln([]byte(cacheFormat+" "), parts...))[:32]
+}
+
+func (e cacheEntry) load() (*program, error) {
+	if e.dir == "" {
+		return nil, errNoCache
+	}
+	content, err := readSealed(filepath.Join(e.dir, outlineFile))
 	if err != nil {
 		return nil, err
 	}
-	got, err := checksum(filepath.Join(e.dir, "code"))
-	if err != nil || !bytes.Equal(got, want) {
-		return nil, errors.New("damaged")
-	}
-	wasm, err := os.ReadFile(filepath.Join(e.dir, "code", "module.wasm"))
+	// wazero checks its code, but not the table of where each function begins.
+	native := filepath.Join(e.dir, nativeDir)
+	sum, err := checksumNative(native)
 	if err != nil {
 		return nil, err
 	}
-	return compile(ctx, wasm, e.limits, filepath.Join(e.dir, "code"))
+	outline, ok := bytes.CutPrefix(content, sum)
+	if !ok {
+		return nil, errDamaged
+	}
+	// If wazero has no use for the native code, as on another processor, it must
+	// not compile or interpret the outline instead. A context that has already
+	// ended lets it read its cache, and nothing more.
+	ended, cancel := context.WithCancel(context.Background())
+	cancel()
+	return compile(ended, wazero.NewRuntimeConfigCompiler(), outline, native)
 }
 
-func (e *cacheEntry) lock(ctx context.Context) (unlock func()) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+// lock makes processes that start together wait for one compile. It only saves
+// time, so it gives up rather than fail.
+func (e cacheEntry) lock(ctx context.Context) (unlock func()) {
+	if e.dir == "" || os.MkdirAll(filepath.Dir(e.dir), 0o700) != nil {
+		return func() {}
+	}
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	_ = os.MkdirAll(filepath.Dir(e.dir), 0o700)
 	lock := flock.New(e.dir + ".lock")
 	_, _ = lock.TryLockContext(ctx, 20*time.Millisecond)
 	return func() { _ = lock.Close() }
 }
 
-func (e *cacheEntry) build(ctx context.Context, wasm []byte) (*program, error) {
-	temp, err := os.MkdirTemp(filepath.Dir(e.dir), "tmp")
+// build compiles a module in a temporary folder, which then replaces the entry.
+func (e cacheEntry) build(ctx context.Context, metered meter.Metered) (*program, error) {
+	if e.dir == "" {
+		return nil, errNoCache
+	}
+	prune(filepath.Dir(e.dir))
+	temp, err := os.MkdirTemp(filepath.Dir(e.dir), "building-")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(temp)
-	code := filepath.Join(temp, "code")
-	p, err := compile(ctx, wasm, e.limits, code)
+	whole, entry := filepath.Join(temp, "whole"), filepath.Join(temp, "entry")
+	p, err := compile(ctx, wazero.NewRuntimeConfig(), metered.Wasm, whole)
 	if err != nil {
 		return nil, err
 	}
-	if os.WriteFile(filepath.Join(code, "module.wasm"), wasm, 0o600) != nil {
-		return p, nil
-	}
-	if sum, err := checksum(code); err == nil && os.WriteFile(filepath.Join(temp, "sum"), sum, 0o600) == nil {
+	if fillEntry(ctx, entry, metered.Outline, whole) == nil {
+		// A failure here costs the next process a compile, and nothing else.
 		_ = os.RemoveAll(e.dir)
-		_ = os.Rename(temp, e.dir)
+		_ = os.Rename(entry, e.dir)
 	}
 	return p, nil
 }
 
-func checksum(dir string) ([]byte, error) {
-	sum := crc32.NewIEEE()
-	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		_, err = io.Copy(sum, file)
+// fillEntry compiles the outline, only to learn wazero's name for its file, and
+// puts the native code from the folder whole in its place.
+func fillEntry(ctx context.Context, entry string, outline []byte, whole string) error {
+	native := filepath.Join(entry, nativeDir)
+	p, err := compile(ctx, wazero.NewRuntimeConfig(), outline, native)
+	if err != nil {
 		return err
-	})
+	}
+	defer p.close()
+	from, err := nativeFile(whole)
+	if err != nil {
+		return err
+	}
+	to, err := nativeFile(native)
+	if err != nil {
+		return err
+	}
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	sum, err := checksumNative(native)
+	if err != nil {
+		return err
+	}
+	return writeSealed(filepath.Join(entry, outlineFile), append(sum, outline...))
+}
+
+// nativeFile returns the path of the only file in wazero's cache.
+func nativeFile(dir string) (string, error) {
+	names, _ := fs.Glob(os.DirFS(dir), "*/*") // the pattern is well-formed
+	if len(names) != 1 {
+		return "", errDamaged
+	}
+	return filepath.Join(dir, names[0]), nil
+}
+
+func checksumNative(dir string) ([]byte, error) {
+	path, err := nativeFile(dir)
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	sum := crc32.NewIEEE()
+	_, err = io.Copy(sum, file)
 	return sum.Sum(nil), err
+}
+
+// prune removes what was written to dir over a month ago, so that replaced
+// modules do not pile up. One that is still in use is rebuilt.
+func prune(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 30*24*time.Hour {
+			_ = os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
 }

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
-)
 
-const wasiModule = "wasi_snapshot_preview1"
+	"github.com/belay/belay/plugins/internal/meter"
+)
 
 // wasiFunction returns the implementation of a function of WASI preview 1, or
 // nil, and its parameters: i for an i32 and I for an i64.
@@ -63,27 +63,58 @@ const unsupportedWASI = `
 	path_rename:iiiiii path_symlink:iiiii path_unlink_file:iii proc_raise:i
 	sock_accept:iii sock_recv:iiiiii sock_send:iiiii sock_shutdown:ii`
 
-// linkWASI provides the functions that a module imports, and only those, since
-// each costs a little compiling in every process.
-func linkWASI(ctx context.Context, runtime wazero.Runtime, compiled wazero.CompiledModule) error {
-	builder := runtime.NewHostModuleBuilder(wasiModule)
+// link provides a metered module's imports. It defines only the WASI functions
+// that the module names, since each costs a little compiling in every process.
+func link(runtime wazero.Runtime, compiled wazero.CompiledModule) error {
+	wasi := runtime.NewHostModuleBuilder(meter.WASI)
 	for _, function := range compiled.ImportedFunctions() {
-		module, name, _ := function.Import()
-		handle, letters := wasiFunction(name)
-		if module != wasiModule || handle == nil {
-			return fmt.Errorf("it imports %.80q, which is not in WASI preview 1", module+"."+name)
+		if module, name, _ := function.Import(); module == meter.WASI {
+			if err := defineWASI(wasi, name, function); err != nil {
+				return err
+			}
 		}
-		params, results := valueTypes(letters), valueTypes("i")
-		if name == "proc_exit" {
-			results = nil
-		}
-		if !slices.Equal(function.ParamTypes(), params) || !slices.Equal(function.ResultTypes(), results) {
-			return fmt.Errorf("it imports %s with a signature that is not WASI's", name)
-		}
-		builder.NewFunctionBuilder().WithGoModuleFunction(hostFunction(handle), params, results).Export(name)
 	}
-	_, err := builder.Instantiate(ctx)
+	if _, err := wasi.Instantiate(context.Background()); err != nil {
+		return err
+	}
+	host, i32 := runtime.NewHostModuleBuilder(meter.Host), valueTypes("i")
+	host.NewFunctionBuilder().WithGoFunction(api.GoFunc(tick), i32, i32).Export(meter.Tick)
+	host.NewFunctionBuilder().WithGoFunction(api.GoFunc(tableFull), nil, nil).Export(meter.TableFull)
+	_, err := host.Instantiate(context.Background())
 	return err
+}
+
+func defineWASI(wasi wazero.HostModuleBuilder, name string, imported api.FunctionDefinition) error {
+	handle, letters := wasiFunction(name)
+	if handle == nil {
+		return fmt.Errorf("it imports %.80q, which is not a function of WASI preview 1", name)
+	}
+	params, results := valueTypes(letters), valueTypes("i")
+	if name == "proc_exit" {
+		results = nil
+	}
+	if !slices.Equal(imported.ParamTypes(), params) || !slices.Equal(imported.ResultTypes(), results) {
+		return fmt.Errorf("it imports %s with a signature that is not WASI's", name)
+	}
+	wasi.NewFunctionBuilder().WithGoModuleFunction(hostFunction(handle), params, results).Export(name)
+	return nil
+}
+
+// tick is where a busy guest returns to Go: its deadline is checked, and the
+// scheduler and the garbage collector get their turn.
+func tick(ctx context.Context, stack []uint64) {
+	const instructionsPerTick = 1 << 20
+	in := instanceOf(ctx)
+	if api.DecodeI32(stack[0]) < 0 {
+		in.stop(faultf("the module's calls nested over %d deep", in.limits.CallDepth))
+	}
+	in.checkTime()
+	stack[0] = instructionsPerTick
+}
+
+func tableFull(ctx context.Context, _ []uint64) {
+	in := instanceOf(ctx)
+	in.stop(faultf("the module grew a table past its limit (at most %d entries)", in.limits.TableEntries))
 }
 
 func valueTypes(letters string) []api.ValueType {

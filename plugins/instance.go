@@ -9,6 +9,7 @@ import (
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 )
 
 // The exports that the host calls.
@@ -28,6 +29,7 @@ type instance struct {
 	// self carries the instance to the host functions.
 	self   context.Context
 	module api.Module
+	memory memory
 	entry  api.Function
 	slept  time.Duration
 	exited bool
@@ -69,8 +71,10 @@ func (in *instance) run() error {
 
 func (in *instance) start() error {
 	in.self = context.WithValue(context.Background(), instanceKey{}, in)
+	in.memory.owner = in
+	ctx := experimental.WithMemoryAllocator(in.self, &in.memory)
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions()
-	module, err := in.program.runtime.InstantiateModule(in.self, in.program.compiled, config)
+	module, err := in.program.runtime.InstantiateModule(ctx, in.program.compiled, config)
 	if err != nil {
 		return err
 	}
@@ -138,11 +142,12 @@ func oneLine(output []byte) ([]byte, error) {
 // One that has used over half its memory is likely to be leaking.
 func (in *instance) reusable() bool {
 	return in.program.entry == exportHandle && !in.exited &&
-		int64(in.module.Memory().Size()) <= int64(in.limits.MemoryBytes/2)
+		len(in.memory.buffer) <= in.limits.MemoryBytes/2
 }
 
 func (in *instance) close() {
 	if in.module != nil {
 		_ = in.module.Close(context.Background()) // it has no files to fail on
 	}
+	in.memory.Free() // wazero does not, if the module failed while starting
 }

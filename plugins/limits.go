@@ -1,6 +1,11 @@
 package plugins
 
-import "time"
+import (
+	"math"
+	"time"
+
+	"github.com/belay/belay/plugins/internal/meter"
+)
 
 // Limits bound what one module may use. A field of zero or less means its
 // default.
@@ -9,6 +14,11 @@ type Limits struct {
 	ModuleBytes int
 	// MemoryBytes bounds an instance's memory. The default is 64 MiB.
 	MemoryBytes int
+	// TableEntries bounds each of an instance's tables. The default is 200,000.
+	TableEntries int
+	// CallDepth bounds how deeply calls nest. A function counts once more for
+	// every 500 instructions in it. The default is 10,000.
+	CallDepth int
 	// CallTime bounds the work on one message, start-up included, when the
 	// caller's context does not end it sooner. The default is 5 seconds.
 	CallTime time.Duration
@@ -35,6 +45,8 @@ func (l Limits) withDefaults() Limits {
 	return Limits{
 		ModuleBytes:   positive(l.ModuleBytes, 32<<20),
 		MemoryBytes:   positive(l.MemoryBytes, 64<<20),
+		TableEntries:  positive(l.TableEntries, 200_000),
+		CallDepth:     positive(l.CallDepth, 10_000),
 		CallTime:      positive(l.CallTime, 5*time.Second),
 		OutputBytes:   positive(l.OutputBytes, 1<<20),
 		LogBytes:      positive(l.LogBytes, 4<<10),
@@ -53,9 +65,12 @@ func positive[T int | time.Duration](value, fallback T) T {
 	return fallback
 }
 
-const pageBytes = 64 << 10
-
-// memoryPages is MemoryBytes in Wasm pages, within what Wasm can address.
-func (l Limits) memoryPages() uint32 {
-	return uint32(min(max(l.MemoryBytes/pageBytes, 1), 1<<16-1))
+// metered returns the limits that are built into a module's code.
+func (l Limits) metered() meter.Limits {
+	const pageBytes, maxPages = 64 << 10, 1 << 16
+	return meter.Limits{
+		MemoryPages:  uint32(min(l.MemoryBytes/pageBytes, maxPages)),
+		TableEntries: uint32(min(l.TableEntries, math.MaxInt32)),
+		CallDepth:    int32(min(l.CallDepth, math.MaxInt32)),
+	}
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/belay/belay/plugins/internal/meter"
 )
 
 // A program is a module compiled and linked, in a runtime of its own.
@@ -21,59 +23,61 @@ type program struct {
 
 // loadProgram reads a program from the disk cache, or else compiles it.
 func loadProgram(ctx context.Context, source Source, options Options) (*program, error) {
-	entry := newCacheEntry(source, options)
-	if entry != nil {
-		if p, err := entry.load(ctx); err == nil {
-			return p, nil
-		}
+	cached := newCacheEntry(source, options)
+	if p, err := cached.load(); err == nil {
+		return p, nil
 	}
 	if options.Compiling != nil {
 		defer options.Compiling(source.Name)()
 	}
-	if entry != nil {
-		// Processes that start together wait for one compile.
-		defer entry.lock(ctx)()
-		if p, err := entry.load(ctx); err == nil {
-			return p, nil
-		}
+	defer cached.lock(ctx)()
+	if p, err := cached.load(); err == nil {
+		return p, nil // another process has just compiled it
 	}
 	wasm, err := source.verified(options.Limits.ModuleBytes)
 	if err != nil {
 		return nil, err
 	}
-	if entry != nil {
-		if p, err := entry.build(ctx, wasm); err == nil {
-			return p, nil
-		}
+	metered, err := meter.Rewrite(wasm, options.Limits.metered())
+	if err != nil {
+		return nil, err
 	}
-	return compile(ctx, wasm, options.Limits, "")
+	if p, err := cached.build(ctx, metered); err == nil {
+		return p, nil
+	}
+	return compile(ctx, wazero.NewRuntimeConfig(), metered.Wasm, "")
 }
 
 // compile makes a program. If dir is not empty, wazero keeps native code there.
-func compile(ctx context.Context, wasm []byte, limits Limits, dir string) (_ *program, err error) {
+func compile(ctx context.Context, config wazero.RuntimeConfig, wasm []byte, dir string) (_ *program, err error) {
 	p := &program{}
-	config := wazero.NewRuntimeConfig().WithMemoryLimitPages(limits.memoryPages()).WithDebugInfoEnabled(false)
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the compiler failed: %v", cause)
+		}
+		if err != nil {
+			_ = p.close()
+		}
+	}()
 	if dir != "" {
 		if p.cache, err = wazero.NewCompilationCacheWithDir(dir); err != nil {
 			return nil, err
 		}
 		config = config.WithCompilationCache(p.cache)
 	}
+	// wazero heeds ctx only when it has more than one worker.
+	ctx = experimental.WithCompilationWorkers(ctx, min(max(runtime.GOMAXPROCS(0), 2), 8))
 	p.runtime = wazero.NewRuntimeWithConfig(ctx, config)
-	defer func() {
-		if err != nil {
-			_ = p.close()
-		}
-	}()
-	workers := experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
-	if p.compiled, err = p.runtime.CompileModule(workers, wasm); err != nil {
+	if p.compiled, err = p.runtime.CompileModule(ctx, wasm); err != nil {
+		return nil, fmt.Errorf("it does not compile: %s", firstLine(err.Error()))
+	}
+	if p.entry, err = findEntry(p.compiled); err != nil {
 		return nil, err
 	}
-	if err := linkWASI(ctx, p.runtime, p.compiled); err != nil {
+	if err := link(p.runtime, p.compiled); err != nil {
 		return nil, err
 	}
-	p.entry, err = findEntry(p.compiled)
-	return p, err
+	return p, nil
 }
 
 func findEntry(compiled wazero.CompiledModule) (string, error) {
@@ -99,10 +103,12 @@ func findEntry(compiled wazero.CompiledModule) (string, error) {
 }
 
 func (p *program) close() error {
-	ctx := context.Background()
-	err := p.runtime.Close(ctx)
+	var err error
+	if p.runtime != nil {
+		err = p.runtime.Close(context.Background())
+	}
 	if p.cache != nil {
-		err = errors.Join(err, p.cache.Close(ctx))
+		err = errors.Join(err, p.cache.Close(context.Background()))
 	}
 	return err
 }

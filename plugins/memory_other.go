@@ -1,0 +1,7 @@
+//go:build !unix
+
+package plugins
+
+func mapMemory(int) []byte { return nil }
+
+func unmapMemory([]byte) {}
