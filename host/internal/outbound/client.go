@@ -89,8 +89,11 @@ func (c *Client) read(resp *http.Response) (reply abi.Response, retry bool, err 
 
 // unreachable explains an attempt that got no reply.
 func (c *Client) unreachable(err error) (retry bool, f *Failure) {
-	f = &Failure{Cause: "the vendor could not be reached", Detail: c.Key.Mask(WithoutURL(err).Error())}
-	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+	if withURL, ok := errors.AsType[*url.Error](err); ok {
+		err = withURL.Err
+	}
+	f = &Failure{Cause: "the vendor could not be reached", Detail: c.Key.Mask(err.Error())}
+	if Untrusted(err) {
 		f.Cause = "the vendor's certificate is not trusted"
 		return false, f
 	}
@@ -98,10 +101,7 @@ func (c *Client) unreachable(err error) (retry bool, f *Failure) {
 	return !ok || !dns.IsNotFound, f
 }
 
-// WithoutURL strips the URL that an [http.Client] puts in its errors.
-func WithoutURL(err error) error {
-	if e, ok := errors.AsType[*url.Error](err); ok {
-		return e.Err
-	}
-	return err
+// Untrusted reports whether err is about a server's certificate.
+func Untrusted(err error) bool {
+	return errors.As(err, new(*tls.CertificateVerificationError))
 }

@@ -12,6 +12,12 @@ import (
 	"time"
 )
 
+// BadURL begins the cause of a failure that lies with one URL.
+const BadURL = "this URL was rejected"
+
+// defaultWait is the pause after a 429 that names no wait.
+const defaultWait = 10 * time.Second
+
 // A Failure says why an authority gave no answer.
 type Failure struct {
 	// Cause is in Belay's own words, and so is fit for a model to read.
@@ -41,11 +47,11 @@ func StatusFailure(status int) *Failure {
 	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden:
 		f.Cause = "the key or quota needs attention"
 	case http.StatusTooManyRequests:
-		f.Cause = "the vendor's rate limit or quota is reached"
+		f.Cause, f.Wait = "the vendor's rate limit or quota is reached", defaultWait
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
 		f.Cause = "the endpoint does not offer this service"
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong, http.StatusUnprocessableEntity:
-		f.Cause, f.Blameless = "the vendor rejected this URL", true
+		f.Cause, f.Blameless = BadURL, true
 	}
 	if status/100 == 3 {
 		f.Cause = "the endpoint redirects, and redirects are not followed"

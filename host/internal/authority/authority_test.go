@@ -1,0 +1,219 @@
+package authority
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/belay/belay/authorities"
+	"github.com/belay/belay/cache"
+	"github.com/belay/belay/cache/memory"
+	"github.com/belay/belay/host/internal/weburl"
+	"github.com/belay/belay/plugins"
+	"github.com/belay/belay/sdk/abi"
+)
+
+// work holds the test guest and the compiled code that all tests share.
+var work string
+
+func TestMain(m *testing.M) {
+	var err error
+	if work, err = os.MkdirTemp("", "authority"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(work)
+	m.Run()
+}
+
+var guest = sync.OnceValue(func() string {
+	path := filepath.Join(work, "guest.wasm")
+	build := exec.Command("go", "build", "-buildmode=c-shared", "-buildvcs=false", "-o", path, "./testdata/guest")
+	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
+	if output, err := build.CombinedOutput(); err != nil {
+		panic(string(output))
+	}
+	return path
+})
+
+// open stands for the start of one process on store.
+func open(t testing.TB, spec Spec, store cache.Store) *Authority {
+	t.Helper()
+	a, err := Open(t.Context(), spec, Env{Store: store, CacheDir: work})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { a.Close() })
+	return a
+}
+
+func target(a *Authority, path string) abi.Target {
+	u, _ := weburl.Parse("https://shop.test" + path)
+	return a.Target(u, "GET", "fetch")
+}
+
+// fails checks a path, and wants a Failure whose cause has the given text.
+func fails(t *testing.T, a *Authority, path, cause string) *Failure {
+	t.Helper()
+	_, err := a.Check(t.Context(), target(a, path))
+	f, _ := errors.AsType[*Failure](err)
+	if f == nil || !strings.Contains(f.Cause, cause) {
+		t.Fatalf("got %v, want the cause %q", err, cause)
+	}
+	return f
+}
+
+func passes(t *testing.T, a *Authority, path string) {
+	t.Helper()
+	if result, err := a.Check(t.Context(), target(a, path)); err != nil || result.Verdict != abi.Safe {
+		t.Fatalf("got %+v, %v", result, err)
+	}
+}
+
+func TestMistakesNameTheKeyAndTheWayOut(t *testing.T) {
+	const endpoint = "https://vendor.test"
+	digest, _ := authorities.Digest("kovrex")
+	junk := filepath.Join(t.TempDir(), "junk.wasm")
+	if err := os.WriteFile(junk, []byte("junk"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(filepath.Dir(junk))
+	for _, c := range []struct {
+		spec      Spec
+		key, want string
+	}{
+		{Spec{Module: "junk.wasm"}, "module", `no module named "junk.wasm" is bundled`},
+		{Spec{Module: junk + ".absent"}, "module", "junk.wasm.absent"},
+		{Spec{Module: work}, "module", "not a regular file"},
+		{Spec{Module: junk}, "module", "cannot load"},
+		{Spec{Module: junk, SHA256: "abc"}, "sha256", plugins.Bytes("", []byte("junk")).Digest + ", but the pin is abc"},
+		{Spec{Name: "k", Module: "kovrex", SHA256: "abc"}, "sha256", digest + ", but the pin is abc; run `belay plugin add k`"},
+		{Spec{Module: "kovrex", SHA256: strings.ToUpper(digest)}, "endpoint", `add endpoint = "https://gateway.kovrex.ai"`},
+		{Spec{Module: "kovrex", Endpoint: "http://vendor.test"}, "endpoint", "must use https"},
+		{Spec{Module: "kovrex", Endpoint: endpoint}, "key_env", `add key_env = "KOVREX_API_KEY"`},
+		{Spec{Module: "kovrex", Endpoint: endpoint, KeyEnv: "A", KeyFile: "/b"}, "key_file", "keep one"},
+		{Spec{Module: "kovrex", Settings: `{"odd":1}`}, "settings", "odd"},
+	} {
+		wantMistake(t, c.spec, c.key, c.want)
+	}
+}
+
+func TestOfflineModuleTakesNoVendor(t *testing.T) {
+	for key, spec := range map[string]Spec{
+		"endpoint": {Endpoint: "https://vendor.test"}, "key_env": {KeyEnv: "A"}, "key_file": {KeyFile: "/a"},
+		"send": {Send: weburl.SendOrigin}, "calls_per_minute": {PerMinute: 1}, "calls_per_day": {PerDay: 1},
+	} {
+		spec.Module = guest()
+		wantMistake(t, spec, key, "remove "+key)
+	}
+}
+
+func wantMistake(t *testing.T, spec Spec, key, text string) {
+	t.Helper()
+	_, err := Open(t.Context(), spec, Env{CacheDir: work})
+	if e, _ := errors.AsType[*SpecError](err); e == nil || e.Key != key || !strings.Contains(e.Error(), text) {
+		t.Errorf("%+v: got %#v (%[2]v), want %s: %s", spec, err, key, text)
+	}
+}
+
+func TestWhatWasHashedIsWhatRuns(t *testing.T) {
+	open(t, Spec{Module: guest()}, nil)
+	wasm, _ := os.ReadFile(guest())
+	path := filepath.Join(t.TempDir(), "guest.wasm")
+	_ = os.WriteFile(path, wasm, 0o600)
+	a := open(t, Spec{Module: path}, memory.New(0))
+	if err := os.WriteFile(path, []byte("swapped"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	passes(t, a, "/")
+}
+
+func TestFailingModuleIsPausedInEveryProcess(t *testing.T) {
+	store, spec := memory.New(0), Spec{Name: "guest", Module: guest(), Timeout: time.Minute}
+	for _, path := range []string{"/panic", "/error", "/panic", "/error", "/error"} {
+		if f := fails(t, open(t, spec, store), path, "the module"); strings.Contains(f.Cause, "ignore") || f.Called {
+			t.Errorf("%s: %+v", path, f)
+		}
+	}
+	a := open(t, spec, store)
+	fails(t, a, "/", "paused: the module gave no verdict")
+	if h, err := a.Health(t.Context()); err != nil || h.Failures != 5 || h.PausedUntil.IsZero() {
+		t.Errorf("got %+v, %v", h, err)
+	}
+}
+
+func TestBusyModuleTimesOut(t *testing.T) {
+	a := open(t, Spec{Module: guest(), Timeout: 50 * time.Millisecond}, memory.New(0))
+	if f := fails(t, a, "/loop", "timed out after 50ms"); f.Blameless {
+		t.Error("a timeout does not count")
+	}
+}
+
+// spy counts the calls to a store, and fails them if err is set.
+type spy struct {
+	cache.Store
+	reads, writes int
+	err           error
+}
+
+func (s *spy) Get(ctx context.Context, keys ...string) ([][]byte, error) {
+	if s.reads++; s.err != nil {
+		return nil, s.err
+	}
+	return s.Store.Get(ctx, keys...)
+}
+
+func (s *spy) Update(ctx context.Context, key string, change func([]byte) (cache.Record, error)) error {
+	s.writes++
+	return s.Store.Update(ctx, key, change)
+}
+
+func TestHealthyOfflineCheckReadsOnce(t *testing.T) {
+	store := &spy{Store: memory.New(0)}
+	a := open(t, Spec{Module: guest(), Timeout: time.Minute}, store)
+	passes(t, a, "/")
+	if store.reads != 1 || store.writes != 0 {
+		t.Errorf("%d reads, %d writes", store.reads, store.writes)
+	}
+	store.err = errors.New("down")
+	fails(t, a, "/", "the store failed")
+}
+
+func TestPanicInTheHostIsAFailure(t *testing.T) {
+	a := open(t, Spec{Module: guest()}, memory.New(0))
+	module := a.module
+	a.module = nil
+	fails(t, a, "/", "the check crashed")
+	a.module = module
+}
+
+func TestPlanNeedsAModuleThatOffersIt(t *testing.T) {
+	a := open(t, Spec{Module: guest()}, nil)
+	if _, err := a.Plan(t.Context(), target(a, "/")); !strings.Contains(fmt.Sprint(err), "does not offer plans") {
+		t.Error(err)
+	}
+}
+
+// The difference between the two is what the breaker and the deadline cost.
+func BenchmarkOfflineCheck(b *testing.B) {
+	a := open(b, Spec{Module: guest()}, memory.New(0))
+	message := abi.Message{Op: abi.OpCheck, Settings: "{}", Target: target(a, "/")}
+	for name, check := range map[string]func() error{
+		"module":    func() error { _, err := a.module.Ask(b.Context(), message, nil); return err },
+		"authority": func() error { _, err := a.Check(b.Context(), message.Target); return err },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if err := check(); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

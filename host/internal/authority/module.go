@@ -1,0 +1,87 @@
+package authority
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/belay/belay/authorities"
+	"github.com/belay/belay/plugins"
+	"github.com/belay/belay/sdk/abi"
+)
+
+// maxFile only keeps a wrong path from filling memory. The sandbox has the real
+// limit on a module's size.
+const maxFile = 256 << 20
+
+// describe finds the module, holds it to its pin and asks it what it is.
+func describe(ctx context.Context, spec Spec, env Env) (*Authority, error) {
+	source, err := find(spec)
+	if err != nil {
+		return nil, &SpecError{Key: "module", Err: err}
+	}
+	if err := checkPin(spec, source.Digest); err != nil {
+		return nil, err
+	}
+	options := plugins.Options{CacheDir: env.CacheDir, Limits: spec.Limits, Compiling: env.Compiling}
+	if env.Log != nil {
+		options.Log = func(text string) { env.Log.Debug("module output", "authority", spec.Name, "text", text) }
+	}
+	spec.Settings = cmp.Or(spec.Settings, "{}")
+	a := &Authority{spec: spec, digest: source.Digest, module: plugins.New(source, options)}
+	if a.info, err = a.module.Describe(ctx, spec.Settings); err != nil {
+		_ = a.Close()
+		if _, refused := errors.AsType[*abi.Error](err); refused {
+			return nil, &SpecError{Key: "settings", Err: err}
+		}
+		return nil, &SpecError{Key: "module", Err: err}
+	}
+	return a, nil
+}
+
+// find never turns a name into a path, so that a file in the working directory
+// cannot stand in for a bundled module.
+func find(spec Spec) (plugins.Source, error) {
+	if filepath.IsAbs(spec.Module) {
+		// Read once: the bytes that are hashed are the bytes that run.
+		wasm, err := readModule(spec.Module)
+		return plugins.Bytes(spec.Name, wasm), err
+	}
+	digest, ok := authorities.Digest(spec.Module)
+	if !ok {
+		return plugins.Source{}, fmt.Errorf("no module named %q is bundled; use one of %s, or a path such as ./mine.wasm",
+			spec.Module, strings.Join(authorities.Names(), ", "))
+	}
+	read := func() ([]byte, error) { return authorities.Read(spec.Module) }
+	return plugins.Source{Name: spec.Name, Digest: digest, Read: read}, nil
+}
+
+func readModule(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a regular file", path)
+	case info.Size() > maxFile:
+		return nil, fmt.Errorf("%s is too large to be a module (%d bytes)", path, info.Size())
+	}
+	return os.ReadFile(path)
+}
+
+func checkPin(spec Spec, digest string) error {
+	if spec.SHA256 == "" || strings.EqualFold(spec.SHA256, digest) {
+		return nil
+	}
+	if filepath.IsAbs(spec.Module) {
+		return mistake("sha256", "%s has the digest %s, but the pin is %s; if you changed it on purpose, run `belay plugin add %s`",
+			spec.Module, digest, spec.SHA256, spec.Name)
+	}
+	return mistake("sha256", "the module %s in this version of Belay has the digest %s, but the pin is %s; "+
+		"run `belay plugin add %s` to accept it, with --no-pin to follow every upgrade",
+		spec.Module, digest, spec.SHA256, spec.Name)
+}
