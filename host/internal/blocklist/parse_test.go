@@ -238,6 +238,7 @@ func FuzzParse(f *testing.F) {
 func FuzzURLEntry(f *testing.F) {
 	f.Add("login.php?a=1&b=%2f#x")
 	f.Add("a/../%2e%2E/,url;")
+	f.Add(",url")
 	f.Fuzz(func(t *testing.T, rest string) {
 		u, err := weburl.Parse("http://shared.test/" + rest)
 		if err != nil {

@@ -19,7 +19,7 @@ type table struct {
 // tableFor returns nil unless line is a header with a url column. URLhaus writes
 // its header as a comment.
 func tableFor(line string) *table {
-	if !strings.Contains(strings.ToLower(line), "url") {
+	if !strings.Contains(strings.ToLower(line), "url") || strings.Contains(line, "://") {
 		return nil
 	}
 	t := &table{buffer: bufio.NewReader(nil)}
