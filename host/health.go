@@ -1,0 +1,94 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/belay/belay/cache"
+	"github.com/belay/belay/sdk/abi"
+)
+
+// Health is the state of a host's parts. It holds no secret.
+type Health struct {
+	// Mode is "enforce" or "observe", for agents without a mode of their own.
+	Mode string `json:"mode"`
+	// Store is "sqlite", "memory", "redis", or "custom" for [Options.Store].
+	Store string `json:"store"`
+	// StoreError says why the store cannot be written, if it cannot.
+	StoreError string `json:"store_error,omitempty"`
+	// ReloadError says why the latest reload failed, if it did.
+	ReloadError string            `json:"reload_error,omitempty"`
+	Authorities []AuthorityHealth `json:"authorities"`
+}
+
+// AuthorityHealth describes one authority that is switched on.
+type AuthorityHealth struct {
+	// Name is the name of its table in the configuration.
+	Name string `json:"name"`
+	// Module is a bundled name or a path, and Digest its SHA-256.
+	Module string `json:"module"`
+	Digest string `json:"digest"`
+	// Info is what the module says of itself.
+	Info abi.Info `json:"info"`
+
+	// Endpoint is empty for an offline authority.
+	Endpoint   string `json:"endpoint,omitempty"`
+	KeyMissing bool   `json:"key_missing"`
+	CallsToday int    `json:"calls_today"`
+
+	// Failures counts those in a row. PausedUntil is set while the breaker is
+	// open or the vendor has asked for a wait, and Cause then says why.
+	Failures    int       `json:"failures"`
+	PausedUntil time.Time `json:"paused_until,omitzero"`
+	Cause       string    `json:"cause,omitempty"`
+}
+
+// Health tries the store and reports on each authority. It calls no vendor.
+func (h *Host) Health(ctx context.Context) (Health, error) {
+	s, err := h.acquire()
+	if err != nil {
+		return Health{}, err
+	}
+	defer s.release()
+
+	health := Health{Mode: "enforce", Store: h.storeKind(s), Authorities: []AuthorityHealth{}}
+	if s.Policy("").Observe {
+		health.Mode = "observe"
+	}
+	h.mu.RLock()
+	if h.reloadErr != nil {
+		health.ReloadError = h.reloadErr.Error()
+	}
+	h.mu.RUnlock()
+
+	storeErr := h.store.Update(ctx, "probe/health", func([]byte) (cache.Record, error) {
+		return cache.Record{Value: []byte("ok"), TTL: time.Minute}, nil
+	})
+	for i, m := range s.authorities {
+		state, err := m.Health(ctx)
+		storeErr = cmp.Or(storeErr, err)
+		health.Authorities = append(health.Authorities, AuthorityHealth{
+			Name: m.Name(), Module: s.Authorities[i].Module, Digest: m.Digest(), Info: m.Info(),
+			Endpoint: state.Endpoint, KeyMissing: state.NeedsKey && !state.HasKey, CallsToday: state.CallsToday,
+			Failures: state.Failures, PausedUntil: state.PausedUntil, Cause: state.Cause,
+		})
+	}
+	if storeErr != nil {
+		health.StoreError = storeErr.Error()
+	}
+	return health, nil
+}
+
+// storeKind leaves out the rest of a Redis URL, which may hold a password.
+func (h *Host) storeKind(s *setup) string {
+	switch {
+	case h.opts.Store != nil:
+		return "custom"
+	case strings.Contains(s.Store, "://"):
+		return "redis"
+	default:
+		return s.Store
+	}
+}

@@ -1,0 +1,162 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"strings"
+	"time"
+
+	"github.com/belay/belay/cache"
+	"github.com/belay/belay/host/internal/weburl"
+)
+
+// An Event is one entry of the log. Its URL has its secrets masked.
+type Event struct {
+	// Cursor is the event's place in the log, for [LogFilter.After].
+	Cursor string    `json:"cursor,omitempty"`
+	Time   time.Time `json:"time"`
+	Kind   EventKind `json:"event"`
+	Agent  string    `json:"agent"`
+	Run    string    `json:"run"`
+	Host   string    `json:"host,omitempty"`
+	Method string    `json:"method,omitempty"`
+	Action Action    `json:"action,omitempty"`
+
+	// Decision is whole in an [EventDecision]. An answer has the URL, the code and
+	// the id of its request.
+	Decision
+	VendorCalls int `json:"vendor_calls,omitempty"`
+	// Source is where a link came from.
+	Source string `json:"source,omitempty"`
+
+	// By, Scope and Expires describe an answer.
+	By      string    `json:"by,omitempty"`
+	Scope   Scope     `json:"scope,omitempty"`
+	Expires time.Time `json:"expires,omitzero"`
+}
+
+// An EventKind says what happened. Later versions may add more.
+type EventKind string
+
+// The kinds of event.
+const (
+	EventDecision EventKind = "decision"
+	EventApproved EventKind = "approved"
+	EventRefused  EventKind = "refused"
+	EventRevoked  EventKind = "revoked"
+)
+
+// A LogFilter selects events. Its zero fields select everything.
+type LogFilter struct {
+	Run, Agent string
+	// Host selects a host and its subdomains.
+	Host string
+	// Outcome selects decisions. In observe mode it goes by [Decision.Would].
+	Outcome Outcome
+	// Since is inclusive and Until exclusive.
+	Since, Until time.Time
+	// After selects the events that were logged after the one with this cursor.
+	After       string
+	NewestFirst bool
+}
+
+// Log yields the events that match f, oldest first. An error ends the sequence.
+func (h *Host) Log(ctx context.Context, f LogFilter) iter.Seq2[Event, error] {
+	return func(yield func(Event, error) bool) {
+		query, domain, err := f.query()
+		if err != nil {
+			yield(Event{}, err)
+			return
+		}
+		h.journal.Flush()
+		for entry, err := range h.store.Log(ctx, query) {
+			var e Event
+			if err == nil {
+				err = json.Unmarshal(entry.Data, &e)
+			}
+			if err != nil {
+				yield(Event{}, fmt.Errorf("reading the log: %w", err))
+				return
+			}
+			e.Cursor = entry.Cursor
+			selected := domain == "" || strings.HasSuffix("."+e.Host, "."+domain)
+			if selected && !yield(e, nil) {
+				return
+			}
+		}
+	}
+}
+
+// query returns what the store can select by, and the host to select after that.
+func (f LogFilter) query() (q cache.Query, domain string, err error) {
+	q = cache.Query{
+		Labels: cache.Labels{Run: f.Run, Agent: f.Agent, Outcome: string(f.Outcome)},
+		Since:  f.Since, Until: f.Until, After: f.After, NewestFirst: f.NewestFirst,
+	}
+	if f.Outcome != "" && f.Outcome != Allow && f.Outcome != Block && f.Outcome != Ask {
+		return q, "", fmt.Errorf("the outcome is allow, block or ask, not %q", f.Outcome)
+	}
+	if f.Host == "" {
+		return q, "", nil
+	}
+	u, err := weburl.Parse(f.Host)
+	if err != nil {
+		return q, "", fmt.Errorf("host %q: %w", f.Host, err)
+	}
+	// A public suffix, such as github.io, spans many sites.
+	if below, err := weburl.Parse("a." + u.Host); err != nil || below.Site() == u.Site() {
+		q.Site = u.Site()
+	}
+	return q, u.Host, nil
+}
+
+// record logs a decision.
+func (c *check) record(d Decision) {
+	e := Event{
+		Kind: EventDecision, Decision: d, Source: c.source, VendorCalls: c.vendorCalls,
+		Agent: clip(c.req.Agent), Run: clip(c.req.Run), Method: clip(c.req.Method), Action: Action(clip(string(c.req.Action))),
+	}
+	if c.url != nil {
+		e.URL = c.url.Masked()
+	}
+	c.host.append(c.setup, e, c.url)
+}
+
+func clip(name string) string { return name[:min(len(name), maxName)] }
+
+// recordAnswer logs what a person did, and does not leave it in a buffer.
+func (h *Host) recordAnswer(a Approval) {
+	s, err := h.acquire()
+	if err != nil {
+		return
+	}
+	defer s.release()
+	e := Event{
+		Kind: EventKind(a.Status), Run: a.Run, Method: a.Method, Action: a.Action,
+		Decision: Decision{URL: a.URL, Code: a.Code, Approval: a.ID, Verdicts: []Verdict{}},
+		By:       a.By, Scope: a.Scope, Expires: a.Expires,
+	}
+	if len(a.Agents) > 0 {
+		e.Agent = a.Agents[0]
+	}
+	u, _ := weburl.Parse(a.Host) // if it fails, the event merely lacks its host
+	h.append(s, e, u)
+	h.journal.Flush()
+}
+
+// append logs an event about u, which may be nil.
+func (h *Host) append(s *setup, e Event, u *weburl.URL) {
+	e.Time = h.now().UTC()
+	labels := cache.Labels{Run: e.Run, Agent: e.Agent, Outcome: string(e.enforced())}
+	if u != nil {
+		e.Host, labels.Site = u.Host, u.Site()
+	}
+	data, err := json.Marshal(&e)
+	if err != nil {
+		h.log.Error("an event could not be logged", "error", err)
+		return
+	}
+	h.journal.Add(cache.Entry{Time: e.Time, Labels: labels, Data: data}, s.LogRetention)
+}

@@ -1,0 +1,88 @@
+package host
+
+import (
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/belay/belay/sdk/abi"
+)
+
+// A home is a host with a configuration file that a test rewrites.
+type home struct {
+	*rig
+	dir    string
+	logged strings.Builder
+}
+
+func openHome(t *testing.T, dir, config string) *home {
+	h := &home{rig: &rig{t: t}, dir: dir}
+	h.write("belay.toml", "store = 'memory'\n"+config)
+	var err error
+	if h.Host, err = Open(t.Context(), Options{Home: dir, Logger: slog.New(slog.NewTextHandler(&h.logged, nil))}); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { h.Close() })
+	return h
+}
+
+func (h *home) write(name, content string) {
+	if err := os.WriteFile(filepath.Join(h.dir, name), []byte(content), 0o600); err != nil {
+		h.t.Fatalf("%v", err)
+	}
+}
+
+func TestHostFollowsItsConfiguration(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		h := openHome(t, t.TempDir(), `deny = ["ads.example"]`)
+		h.write("belay.toml", "store = 'memory'\ndeny = ['ads.example', 'odd.test']")
+		time.Sleep(2 * time.Second)
+		h.expect(page, "block deny_list")
+
+		for want, spoil := range map[string]func(){
+			"not valid TOML":  func() { h.write("belay.toml", `deny = ["ads.example"`) },
+			"takes a restart": func() { h.write("belay.toml", `store = "sqlite"`) },
+			"absent.wasm":     func() { h.write("belay.toml", "store = 'memory'\n[authorities.x]\nmodule = 'absent.wasm'") },
+			"reading the":     func() { os.Remove(filepath.Join(h.dir, "belay.toml")) },
+		} {
+			spoil()
+			time.Sleep(time.Minute)
+			synctest.Wait()
+			h.expect(page, "block deny_list")
+			health, err := h.Health(t.Context())
+			if err != nil || !strings.Contains(health.ReloadError, want) || strings.Count(h.logged.String(), want) != 1 {
+				t.Errorf("want %q once, got %q, %v, and logged %s", want, health.ReloadError, err, &h.logged)
+			}
+		}
+
+		h.write("belay.toml", "store = 'memory'\nallow = ['odd.test']")
+		time.Sleep(2 * time.Second)
+		h.expect(page, "allow allow_list")
+	})
+}
+
+func TestCheckInFlightFinishesOnTheOldSetup(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, "")
+		r.vendor.takes(time.Second, abi.Unknown)
+		done := make(chan Decision, 1)
+		go func() { done <- r.Check(t.Context(), Request{URL: page}) }()
+		synctest.Wait()
+
+		r.opts.Config = `allow = ["odd.test"]`
+		go func() {
+			if err := r.Reload(t.Context()); err != nil {
+				t.Error(err)
+			}
+		}()
+		time.Sleep(time.Millisecond)
+		r.expect(page, "allow allow_list")
+		if got := brief(<-done); got != "block unknown" {
+			t.Errorf("the check in flight got %q", got)
+		}
+	})
+}
