@@ -19,6 +19,7 @@ import (
 const (
 	indexFile   = ".index"
 	failureFile = ".failure"
+	claimFile   = ".claim"
 	partialFile = ".partial"
 )
 
@@ -44,7 +45,13 @@ func (l *List) lastFailure() failure {
 // old index stands, and [List.Status] tells of the failure until the next update.
 func (l *List) Update(ctx context.Context) error {
 	var source stamp
-	if !l.remote() {
+	if l.remote() {
+		release, err := l.claim()
+		if err != nil {
+			return err
+		}
+		defer release()
+	} else {
 		source = stampOf(l.Source) // before reading, so that a change meanwhile shows
 	}
 	err := inPlainWords(l.rebuild(ctx, source))

@@ -190,7 +190,7 @@ func TestDamagedIndexIsNeverAnEmptyList(t *testing.T) {
 				if name, err := match(t, s, "bad.test"); name == "" {
 					wantError(t, err, "damaged")
 				}
-				if s[0].due() {
+				if s[0].Due() {
 					must(t, s[0].Update(t.Context()))
 				}
 				want(t, s, "test", "bad.test")
@@ -228,26 +228,33 @@ func TestOverflowingBucket(t *testing.T) {
 	}
 }
 
-func TestRefresh(t *testing.T) {
+func TestDue(t *testing.T) {
 	s, answer := served(t, "/")
 	l := s[0]
-	answer(http.NotFound)
-	ctx, cancel := context.WithCancel(t.Context())
-	s.Refresh(ctx, func(_ string, err error) {
-		wantError(t, err, "404")
-		cancel()
-	})
-	if l.due() {
-		t.Error("a list is due straight after a failure")
+	wantDue := func(when string, want bool) {
+		if l.Due() != want {
+			t.Errorf("%s: Due = %t", when, !want)
+		}
 	}
+	wantDue("never loaded", true)
+	ctx, cancel := context.WithCancel(t.Context())
+	answer(func(_ http.ResponseWriter, r *http.Request) {
+		wantDue("during a download", false)
+		cancel()
+		<-r.Context().Done()
+	})
+	wantError(t, l.Update(ctx), "canceled")
+	wantDue("after a cancelled download", true)
+
+	answer(http.NotFound)
+	wantError(t, l.Update(t.Context()), "404")
+	wantDue("after a failure", false)
+
 	answer(body("bad.test\n"))
 	must(t, l.Update(t.Context()))
-	if l.due() {
-		t.Error("a list is due straight after an update")
-	}
-	if l.Every = time.Nanosecond; !l.due() {
-		t.Error("an old list is not due")
-	}
+	wantDue("after an update", false)
+	l.Every = time.Nanosecond
+	wantDue("once it is old", true)
 }
 
 func BenchmarkMatch(b *testing.B) {
