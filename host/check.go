@@ -115,7 +115,7 @@ func (c *check) lists() (d Decision, ok bool, err error) {
 	if c.policy.BlockUnlisted {
 		return blocked(CodeUnlisted, "it is not on the allow list", "Use a listed site, or ask the user to add this one."), true, nil
 	}
-	return Decision{}, false, nil
+	return c.blockListed()
 }
 
 func denied(pattern fmt.Stringer) Decision {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/belay/belay/cache"
 	"github.com/belay/belay/cache/memory"
+	"github.com/belay/belay/cache/redis"
 	"github.com/belay/belay/cache/sqlite"
 	"github.com/belay/belay/host/internal/approvals"
 	"github.com/belay/belay/host/internal/config"
@@ -79,6 +80,7 @@ func Open(ctx context.Context, opts Options) (*Host, error) {
 	h.journal = journal.New(h.store, h.log)
 	h.life, h.end = context.WithCancel(context.Background())
 	h.background.Go(h.watch)
+	h.background.Go(h.refreshLists)
 	return h, nil
 }
 
@@ -90,9 +92,12 @@ func (h *Host) openStore(ctx context.Context, c *config.Config) (cache.Store, er
 		return memory.New(0), nil
 	case c.Store == "sqlite":
 		return sqlite.Open(ctx, filepath.Join(h.paths.State, "belay.db"))
-	default:
-		return nil, c.Mistake(errors.New("write sqlite or memory"), "store")
 	}
+	store, err := redis.Open(c.Store)
+	if err != nil {
+		return nil, c.Mistake(err, "store")
+	}
+	return store, nil
 }
 
 func (h *Host) closeStore() error {

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/belay/belay/host/internal/authority"
+	"github.com/belay/belay/host/internal/blocklist"
 	"github.com/belay/belay/host/internal/config"
 	"github.com/belay/belay/sdk/abi"
 )
@@ -20,6 +21,7 @@ import (
 type setup struct {
 	*config.Config
 	authorities []*member
+	blockLists  blocklist.Set
 	// files are what it was made from, as they were just before they were read.
 	files    files
 	fromFile bool
@@ -56,6 +58,7 @@ func (h *Host) readSetup(required bool) (*setup, error) {
 
 // load opens the authorities of s, side by side.
 func (h *Host) load(ctx context.Context, s *setup) error {
+	s.blockLists = blocklist.New(h.listsFolder(), s.Lists)
 	env := authority.Env{Store: h.store, CacheDir: h.paths.Cache, Compiling: h.opts.Compiling, Log: h.log}
 	for _, a := range s.Authorities {
 		s.files.add(a.Module, a.KeyFile)

@@ -86,6 +86,7 @@ func (a *app) rootCommand() *cobra.Command {
 	)
 	group("Set up:",
 		a.initCommand(),
+		a.listsCommand(),
 	)
 	root.AddCommand(a.versionCommand())
 	return root

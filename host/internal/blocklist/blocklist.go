@@ -42,14 +42,14 @@ func New(dir string, specs []Spec) Set {
 
 // Match returns the name of the first list that holds u, or "". If none does and
 // one could not be consulted, that is an error.
-func (s Set) Match(ctx context.Context, u *weburl.URL) (string, error) {
+func (s Set) Match(u *weburl.URL) (string, error) {
 	if len(s) == 0 {
 		return "", nil
 	}
 	p := probesFor(u)
 	var first error
 	for _, l := range s {
-		found, err := l.match(ctx, p)
+		found, err := l.match(p)
 		if found {
 			return l.Name, nil
 		}
@@ -60,8 +60,8 @@ func (s Set) Match(ctx context.Context, u *weburl.URL) (string, error) {
 	return "", first
 }
 
-func (l *List) match(ctx context.Context, probes []probe) (bool, error) {
-	ix, err := l.open(ctx)
+func (l *List) match(probes []probe) (bool, error) {
+	ix, err := l.open()
 	if err != nil {
 		return false, err
 	}
@@ -77,7 +77,7 @@ func (l *List) match(ctx context.Context, probes []probe) (bool, error) {
 var errNeverLoaded = errors.New("it has never been loaded; run `belay lists update`")
 
 // open opens the index, after rebuilding that of a local file that has changed.
-func (l *List) open(ctx context.Context) (*index, error) {
+func (l *List) open() (*index, error) {
 	ix, err := openIndex(l.dir, l.id+indexFile)
 	if l.remote() {
 		if errors.Is(err, fs.ErrNotExist) {
@@ -91,12 +91,12 @@ func (l *List) open(ctx context.Context) (*index, error) {
 		}
 		ix.close()
 	}
-	return l.reindex(ctx)
+	return l.reindex()
 }
 
 // reindex indexes a local file. If that fails the old index stands, as it does
 // after a failed download, provided that the failure is on record.
-func (l *List) reindex(ctx context.Context) (*index, error) {
+func (l *List) reindex() (*index, error) {
 	l.indexing.Lock()
 	defer l.indexing.Unlock()
 	now := stampOf(l.Source)
@@ -105,7 +105,7 @@ func (l *List) reindex(ctx context.Context) (*index, error) {
 		return f.Source == now && time.Since(f.Time).Abs() < time.Minute
 	}
 	if old, err := l.summary(); err != nil || old.source != now && !failedLately() {
-		if failure := l.Update(ctx); failure != nil && (err != nil || !failedLately()) {
+		if failure := l.Update(context.Background()); failure != nil && (err != nil || !failedLately()) {
 			return nil, failure
 		}
 	}
@@ -123,6 +123,7 @@ func (l *List) summary() (summary, error) {
 
 // Status is what `belay lists` shows.
 type Status struct {
+	Name string
 	// Source is a path, or only the origin of a URL, whose rest may hold a key.
 	Source string
 	// Updated is zero for a list that is not loaded.
@@ -130,28 +131,28 @@ type Status struct {
 	Entries, Skipped int
 	// FirstSkipped is a line number.
 	FirstSkipped int
-	// Problem says why the last update failed, or why the list is not loaded.
-	Problem string
+	// Error says why the last update failed, or why the list is not loaded.
+	Error string
 }
 
 // Status describes the list as a check would find it now.
-func (l *List) Status(ctx context.Context) Status {
-	status := Status{Source: l.shownSource()}
-	if ix, err := l.open(ctx); err != nil {
-		status.Problem = err.Error()
+func (l *List) Status() Status {
+	status := Status{Name: l.Name, Source: l.shownSource()}
+	if ix, err := l.open(); err != nil {
+		status.Error = err.Error()
 	} else {
 		defer ix.close()
 		status.Updated, status.Entries = ix.updated, ix.entries
 		status.Skipped, status.FirstSkipped = ix.skipped, ix.firstSkipped
 		if err := ix.verify(); err != nil {
-			status.Problem = err.Error()
+			status.Error = err.Error()
 		}
 		if !l.remote() && ix.source == stampOf(l.Source) {
 			return status // a file that is back as it was has no failure to report
 		}
 	}
 	if f := l.lastFailure(); f.Cause != "" {
-		status.Problem = f.Cause
+		status.Error = f.Cause
 	}
 	return status
 }

@@ -176,7 +176,7 @@ func match(t testing.TB, s Set, raw string) (string, error) {
 	t.Helper()
 	u, err := weburl.Parse(raw)
 	must(t, err)
-	return s.Match(t.Context(), u)
+	return s.Match(u)
 }
 
 // want checks each of the space-separated URLs against the name of a list, or "".
@@ -197,7 +197,7 @@ func TestFormats(t *testing.T) {
 				s[0].Subdomains = format.subdomains
 				want(t, s, "test", format.listed)
 				want(t, s, "", format.unlisted)
-				if got := s[0].Status(t.Context()); got.Entries != format.entries || got.Skipped != format.skipped || got.Problem != "" {
+				if got := s[0].Status(); got.Entries != format.entries || got.Skipped != format.skipped || got.Error != "" {
 					t.Errorf("Status = %+v, want %d entries and %d skipped", got, format.entries, format.skipped)
 				}
 			})

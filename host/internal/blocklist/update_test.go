@@ -84,15 +84,15 @@ func TestBadDownloadKeepsTheOldList(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			answer(body(domains(100)))
 			must(t, s[0].Update(t.Context()))
-			if got := s[0].Status(t.Context()); got.Problem != "" {
+			if got := s[0].Status(); got.Error != "" {
 				t.Errorf("Status after a good update = %+v", got)
 			}
 			answer(test.handler)
 			wantError(t, s[0].Update(t.Context()), test.words)
 			want(t, s, "test", "host7.test")
 			want(t, s, "", "new.test")
-			got := New(s[0].dir, []Spec{s[0].Spec})[0].Status(t.Context())
-			if got.Entries != 100 || !strings.Contains(got.Problem, test.words) || strings.Contains(fmt.Sprint(got), "secret") {
+			got := New(s[0].dir, []Spec{s[0].Spec})[0].Status()
+			if got.Entries != 100 || !strings.Contains(got.Error, test.words) || strings.Contains(fmt.Sprint(got), "secret") {
 				t.Errorf("Status = %+v", got)
 			}
 		})
@@ -128,7 +128,7 @@ func TestKey(t *testing.T) {
 	must(t, s[0].Update(t.Context()))
 
 	answer(wire("s3cret is wrong\r\n\r\n"))
-	if err := s[0].Update(t.Context()); err == nil || strings.Contains(err.Error()+s[0].Status(t.Context()).Problem, "s3cret") {
+	if err := s[0].Update(t.Context()); err == nil || strings.Contains(err.Error()+s[0].Status().Error, "s3cret") {
 		t.Errorf("Update = %v", err)
 	}
 }
@@ -161,7 +161,7 @@ func TestLocalFileIsFollowed(t *testing.T) {
 	for words, spoil := range map[string]func(){"empty": func() { save("") }, "list.txt": func() { must(t, os.Remove(s[0].Source)) }} {
 		spoil()
 		want(t, s, "test", "newer.test")
-		if got := s[0].Status(t.Context()); !strings.Contains(got.Problem, words) {
+		if got := s[0].Status(); !strings.Contains(got.Error, words) {
 			t.Errorf("Status = %+v, want a problem with %q", got, words)
 		}
 	}
@@ -269,7 +269,7 @@ func BenchmarkMatch(b *testing.B) {
 		})
 		b.Run(fmt.Sprint("match/", n), func(b *testing.B) {
 			for b.Loop() {
-				_, err := s.Match(b.Context(), u)
+				_, err := s.Match(u)
 				must(b, err)
 			}
 		})

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/belay/belay/host/internal/blocklist"
 	"github.com/belay/belay/internal/duration"
 )
 
@@ -25,6 +26,7 @@ type Config struct {
 	LogRetention time.Duration
 	PublicRanges []netip.Prefix
 	Authorities  []Authority
+	Lists        []blocklist.Spec
 
 	everyone *Policy
 	agents   map[string]*Policy
@@ -39,6 +41,7 @@ type file struct {
 	PublicRanges []string                  `toml:"public_ranges"`
 	Agents       map[string]policyTable    `toml:"agents"`
 	Authorities  map[string]authorityTable `toml:"authorities"`
+	Lists        map[string]listTable      `toml:"lists"`
 }
 
 // Parse reads text as the file at path, against whose folder it resolves
@@ -60,6 +63,7 @@ func Parse(path string, text []byte) (*Config, error) {
 		LogRetention: r.duration(key{"log_retention"}, f.LogRetention, defaultLogRetention),
 		PublicRanges: each(r, key{"public_ranges"}, f.PublicRanges, parseRange),
 		Authorities:  r.authorities(f.Authorities),
+		Lists:        r.lists(f.Lists),
 		source:       r.source,
 	}
 	c.everyone = r.policy(nil, f.policyTable, &Policy{Provenance: ProvenanceOff})
