@@ -84,7 +84,7 @@ func (a *app) printListTable(lists []host.BlockList) {
 		switch {
 		case l.Error == "":
 		case l.Updated.IsZero():
-			a.out.Printf("%s holds up all checks: %s\n", term.Bold.Of(l.Name), l.Error)
+			a.out.Printf("%s is not loaded, so checks end in ask: %s\n", term.Bold.Of(l.Name), l.Error)
 		default:
 			a.out.Printf("%s stays as it was: %s\n", term.Bold.Of(l.Name), l.Error)
 		}
