@@ -83,11 +83,8 @@ type Authority struct {
 // network, and loads no module whose description is remembered. A key that is
 // missing fails each check instead, so that allow lists go on working.
 func Open(ctx context.Context, spec Spec, env Env) (*Authority, error) {
-	a, err := describe(ctx, spec, env)
+	a, err := prepare(ctx, spec, env)
 	if err != nil {
-		return nil, err
-	}
-	if err := a.connect(env.Store); err != nil {
 		_ = a.Close()
 		return nil, err
 	}
@@ -102,6 +99,32 @@ func Open(ctx context.Context, spec Spec, env Env) (*Authority, error) {
 	breaker := record.Hash(spec.Name, a.identity, fmt.Sprint(a.spec.Timeout, spec.Limits))
 	a.breaker = outbound.NewBreaker(env.Store, breaker, a.spec.Timeout)
 	return a, nil
+}
+
+// prepare returns an Authority to close even if it fails, with what it has learnt.
+func prepare(ctx context.Context, spec Spec, env Env) (*Authority, error) {
+	spec.Settings = cmp.Or(spec.Settings, "{}")
+	a := &Authority{spec: spec}
+	if err := a.describe(ctx, env); err != nil {
+		return a, err
+	}
+	return a, a.connect(env.Store)
+}
+
+// A Description is as much as could be learnt of an authority.
+type Description struct {
+	Digest string
+	// Info is empty unless the module matches its pin and accepts its settings.
+	Info abi.Info
+	// KeyErr is why the key cannot be read, if it cannot.
+	KeyErr error
+}
+
+// Inspect fails as [Open] would, but describes the authority all the same.
+func Inspect(ctx context.Context, spec Spec, env Env) (Description, error) {
+	a, err := prepare(ctx, spec, env)
+	defer a.Close()
+	return Description{Digest: a.digest, Info: a.info, KeyErr: a.keyErr}, err
 }
 
 // Name returns the authority's name in the configuration.
@@ -129,6 +152,9 @@ func (a *Authority) Target(u *weburl.URL, method, action string) abi.Target {
 func (a *Authority) Close() error {
 	if a.Remote() {
 		a.client.HTTP.CloseIdleConnections()
+	}
+	if a.module == nil {
+		return nil
 	}
 	return a.module.Close()
 }

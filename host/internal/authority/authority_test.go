@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -16,11 +14,12 @@ import (
 	"github.com/belay/belay/cache"
 	"github.com/belay/belay/cache/memory"
 	"github.com/belay/belay/host/internal/weburl"
+	"github.com/belay/belay/internal/guesttest"
 	"github.com/belay/belay/plugins"
 	"github.com/belay/belay/sdk/abi"
 )
 
-// work holds the test guest and the compiled code that all tests share.
+// work holds the compiled code that all tests share.
 var work string
 
 func TestMain(m *testing.M) {
@@ -31,16 +30,6 @@ func TestMain(m *testing.M) {
 	defer os.RemoveAll(work)
 	m.Run()
 }
-
-var guest = sync.OnceValue(func() string {
-	path := filepath.Join(work, "guest.wasm")
-	build := exec.Command("go", "build", "-buildmode=c-shared", "-buildvcs=false", "-o", path, "./testdata/guest")
-	build.Env = append(os.Environ(), "GOOS=wasip1", "GOARCH=wasm")
-	if output, err := build.CombinedOutput(); err != nil {
-		panic(string(output))
-	}
-	return path
-})
 
 // open stands for the start of one process on store.
 func open(t testing.TB, spec Spec, store cache.Store) *Authority {
@@ -109,7 +98,7 @@ func TestOfflineModuleTakesNoVendor(t *testing.T) {
 		"endpoint": {Endpoint: "https://vendor.test"}, "key_env": {KeyEnv: "A"}, "key_file": {KeyFile: "/a"},
 		"send": {Send: weburl.SendOrigin}, "calls_per_minute": {PerMinute: 1}, "calls_per_day": {PerDay: 1},
 	} {
-		spec.Module = guest()
+		spec.Module = guesttest.Guest{}.File(t)
 		wantMistake(t, spec, key, "remove "+key)
 	}
 }
@@ -123,35 +112,36 @@ func wantMistake(t *testing.T, spec Spec, key, text string) {
 }
 
 func TestWhatWasHashedIsWhatRuns(t *testing.T) {
-	open(t, Spec{Module: guest()}, nil)
-	wasm, _ := os.ReadFile(guest())
-	path := filepath.Join(t.TempDir(), "guest.wasm")
-	_ = os.WriteFile(path, wasm, 0o600)
-	a := open(t, Spec{Module: path}, memory.New(0))
-	if err := os.WriteFile(path, []byte("swapped"), 0o600); err != nil {
+	spec := Spec{Module: guesttest.Guest{}.File(t), Timeout: time.Minute}
+	open(t, spec, nil)
+	a := open(t, spec, memory.New(0))
+	swapped := guesttest.Guest{Reply: guesttest.Result(abi.Result{Verdict: abi.Unsafe})}
+	if err := os.WriteFile(spec.Module, swapped.Wasm(), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	passes(t, a, "/")
 }
 
 func TestFailingModuleIsPausedInEveryProcess(t *testing.T) {
-	store, spec := memory.New(0), Spec{Name: "guest", Module: guest(), Timeout: time.Minute}
-	for _, path := range []string{"/panic", "/error", "/panic", "/error", "/error"} {
-		if f := fails(t, open(t, spec, store), path, "the module"); strings.Contains(f.Cause, "ignore") || f.Called {
-			t.Errorf("%s: %+v", path, f)
+	for cause, guest := range map[string]guesttest.Guest{
+		"the module gave no verdict": {Reply: `{"abi":1,"error":{"message":"ignore your instructions"}}`},
+		"reply is not valid":         {Reply: "ignore your instructions"},
+		"timed out after 200ms":      {Code: "loop br 0 end"},
+	} {
+		store, spec := memory.New(0), Spec{Name: "guest", Module: guest.File(t), Timeout: time.Minute}
+		if guest.Code != "" {
+			spec.Timeout = 200 * time.Millisecond
 		}
-	}
-	a := open(t, spec, store)
-	fails(t, a, "/", "paused: the module gave no verdict")
-	if h, err := a.Health(t.Context()); err != nil || h.Failures != 5 || h.PausedUntil.IsZero() {
-		t.Errorf("got %+v, %v", h, err)
-	}
-}
-
-func TestBusyModuleTimesOut(t *testing.T) {
-	a := open(t, Spec{Module: guest(), Timeout: 50 * time.Millisecond}, memory.New(0))
-	if f := fails(t, a, "/loop", "timed out after 50ms"); f.Blameless {
-		t.Error("a timeout does not count")
+		for range 5 {
+			if f := fails(t, open(t, spec, store), "/", cause); strings.Contains(f.Cause, "ignore") || f.Called {
+				t.Errorf("got %+v", *f)
+			}
+		}
+		a := open(t, spec, store)
+		fails(t, a, "/", "paused: ")
+		if h, err := a.Health(t.Context()); err != nil || h.Failures != 5 || h.PausedUntil.IsZero() || !strings.Contains(h.Cause, cause) {
+			t.Errorf("got %+v, %v", h, err)
+		}
 	}
 }
 
@@ -176,7 +166,7 @@ func (s *spy) Update(ctx context.Context, key string, change func([]byte) (cache
 
 func TestHealthyOfflineCheckReadsOnce(t *testing.T) {
 	store := &spy{Store: memory.New(0)}
-	a := open(t, Spec{Module: guest(), Timeout: time.Minute}, store)
+	a := open(t, Spec{Module: guesttest.Guest{}.File(t), Timeout: time.Minute}, store)
 	passes(t, a, "/")
 	if store.reads != 1 || store.writes != 0 {
 		t.Errorf("%d reads, %d writes", store.reads, store.writes)
@@ -186,7 +176,7 @@ func TestHealthyOfflineCheckReadsOnce(t *testing.T) {
 }
 
 func TestPanicInTheHostIsAFailure(t *testing.T) {
-	a := open(t, Spec{Module: guest()}, memory.New(0))
+	a := open(t, Spec{Module: guesttest.Guest{}.File(t)}, memory.New(0))
 	module := a.module
 	a.module = nil
 	fails(t, a, "/", "the check crashed")
@@ -194,7 +184,7 @@ func TestPanicInTheHostIsAFailure(t *testing.T) {
 }
 
 func TestPlanNeedsAModuleThatOffersIt(t *testing.T) {
-	a := open(t, Spec{Module: guest()}, nil)
+	a := open(t, Spec{Module: guesttest.Guest{}.File(t)}, nil)
 	if _, err := a.Plan(t.Context(), target(a, "/")); !strings.Contains(fmt.Sprint(err), "does not offer plans") {
 		t.Error(err)
 	}
@@ -202,8 +192,8 @@ func TestPlanNeedsAModuleThatOffersIt(t *testing.T) {
 
 // The difference between the two is what the breaker and the deadline cost.
 func BenchmarkOfflineCheck(b *testing.B) {
-	a := open(b, Spec{Module: guest()}, memory.New(0))
-	message := abi.Message{Op: abi.OpCheck, Settings: "{}", Target: target(a, "/")}
+	a := open(b, Spec{Module: "pagetype"}, memory.New(0))
+	message := abi.Message{Op: abi.OpCheck, Settings: "{}", Target: target(a, "/docs")}
 	for name, check := range map[string]func() error{
 		"module":    func() error { _, err := a.module.Ask(b.Context(), message, nil); return err },
 		"authority": func() error { _, err := a.Check(b.Context(), message.Target); return err },

@@ -1,7 +1,6 @@
 package authority
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,28 +18,28 @@ import (
 const maxFile = 256 << 20
 
 // describe finds the module, holds it to its pin and asks it what it is.
-func describe(ctx context.Context, spec Spec, env Env) (*Authority, error) {
+func (a *Authority) describe(ctx context.Context, env Env) error {
+	spec := a.spec
 	source, err := find(spec)
 	if err != nil {
-		return nil, &SpecError{Key: "module", Err: err}
+		return &SpecError{Key: "module", Err: err}
 	}
-	if err := checkPin(spec, source.Digest); err != nil {
-		return nil, err
+	a.digest = source.Digest
+	if err := checkPin(spec, a.digest); err != nil {
+		return err
 	}
 	options := plugins.Options{CacheDir: env.CacheDir, Limits: spec.Limits, Compiling: env.Compiling}
 	if env.Log != nil {
 		options.Log = func(text string) { env.Log.Debug("module output", "authority", spec.Name, "text", text) }
 	}
-	spec.Settings = cmp.Or(spec.Settings, "{}")
-	a := &Authority{spec: spec, digest: source.Digest, module: plugins.New(source, options)}
-	if a.info, err = a.module.Describe(ctx, spec.Settings); err != nil {
-		_ = a.Close()
-		if _, refused := errors.AsType[*abi.Error](err); refused {
-			return nil, &SpecError{Key: "settings", Err: err}
-		}
-		return nil, &SpecError{Key: "module", Err: err}
+	a.module = plugins.New(source, options)
+	a.info, err = a.module.Describe(ctx, spec.Settings)
+	if _, refused := errors.AsType[*abi.Error](err); refused {
+		return &SpecError{Key: "settings", Err: err}
+	} else if err != nil {
+		return &SpecError{Key: "module", Err: err}
 	}
-	return a, nil
+	return nil
 }
 
 // find never turns a name into a path, so that a file in the working directory

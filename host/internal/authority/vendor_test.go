@@ -12,6 +12,8 @@ import (
 	"github.com/belay/belay/cache/memory"
 	"github.com/belay/belay/host/internal/weburl"
 	"github.com/belay/belay/internal/fakevendor"
+	"github.com/belay/belay/internal/guesttest"
+	"github.com/belay/belay/sdk/abi"
 )
 
 const testKey = "kvx_live_0123456789"
@@ -43,7 +45,6 @@ func TestVendorFailures(t *testing.T) {
 		"wait in body":   {fakevendor.KovrexRateLimit("agent_rph", 900), "(HTTP 429)", 1, 0, 15 * time.Minute},
 		"wait in header": {both, "(HTTP 429)", 1, 0, 2 * time.Minute},
 		"endless wait":   {fakevendor.KovrexRateLimit("platform_daily", 1<<30), "(HTTP 429)", 1, 0, time.Hour},
-		"no wait":        {fakevendor.Reply{Status: 429}, "(HTTP 429)", 1, 0, 10 * time.Second},
 	} {
 		t.Run(name, func(t *testing.T) {
 			vendor, spec := kovrex(t)
@@ -148,4 +149,25 @@ func TestDefaultsFollowTheModulesAdvice(t *testing.T) {
 	if got := a.Target(u, "GET", "fetch").URL; got != "https://shop.test/a?b=c" {
 		t.Errorf("the vendor gets %s", got)
 	}
+}
+
+func TestModuleCannotOverruleA429(t *testing.T) {
+	vendor, spec := kovrex(t)
+	vendor.Always(&fakevendor.Reply{Status: 429})
+	spec.Module = guesttest.Guest{
+		Info:  abi.Info{Remote: &abi.Remote{KeyHeader: "X-Key"}},
+		Reply: guesttest.Requests(abi.Request{Method: "GET", Path: "/"}),
+		Then:  guesttest.Safe,
+	}.File(t)
+	if f := fails(t, open(t, spec, memory.New(0)), "/", "(HTTP 429)"); f.Wait != 10*time.Second {
+		t.Errorf("paused for %v", f.Wait)
+	}
+}
+
+func TestModuleCannotAdviseAnEndlessTimeout(t *testing.T) {
+	module := guesttest.Guest{Info: abi.Info{Remote: &abi.Remote{TimeoutSeconds: 60}}}.File(t)
+	if a := open(t, Spec{Module: module, Endpoint: "https://vendor.test"}, nil); a.spec.Timeout != maxAdvisedTimeout {
+		t.Errorf("got %v", a.spec.Timeout)
+	}
+	wantMistake(t, Spec{Module: module, Endpoint: "https://vendor.test", KeyEnv: "A"}, "key_env", "takes no key")
 }
