@@ -21,6 +21,8 @@ type Health struct {
 	// ReloadError says why the latest reload failed, if it did.
 	ReloadError string            `json:"reload_error,omitempty"`
 	Authorities []AuthorityHealth `json:"authorities"`
+	// Channels are the [notify] tables.
+	Channels []ChannelHealth `json:"channels"`
 }
 
 // AuthorityHealth describes one authority that is switched on.
@@ -75,7 +77,8 @@ func (h *Host) Health(ctx context.Context) (Health, error) {
 			Failures: state.Failures, PausedUntil: state.PausedUntil, Cause: state.Cause,
 		})
 	}
-	if storeErr != nil {
+	health.Channels, err = s.channelHealth(ctx)
+	if storeErr = cmp.Or(storeErr, err); storeErr != nil {
 		health.StoreError = storeErr.Error()
 	}
 	return health, nil

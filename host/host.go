@@ -72,11 +72,11 @@ func Open(ctx context.Context, opts Options) (*Host, error) {
 	if h.store, err = h.openStore(ctx, s.Config); err != nil {
 		return nil, err
 	}
+	h.book = approvals.Book{Store: h.store, Now: func() time.Time { return h.now() }}
 	if err := h.load(ctx, s); err != nil {
 		return nil, errors.Join(err, h.closeStore())
 	}
 	h.setup = s
-	h.book = approvals.Book{Store: h.store, Now: func() time.Time { return h.now() }}
 	h.journal = journal.New(h.store, h.log)
 	h.life, h.end = context.WithCancel(context.Background())
 	h.background.Go(h.watch)

@@ -31,9 +31,12 @@ func (q *inquiry) askPerson(ctx context.Context, r ruling) (Decision, error) {
 		return Decision{}, err
 	}
 	draft := approvals.Request{Subject: q.subject, Findings: r.findings, Stance: q.stance(), Shown: shown}
-	request, _, err := q.host.book.Ask(ctx, draft, q.req.Agent)
+	request, isNew, err := q.host.book.Ask(ctx, draft, q.req.Agent)
 	if err != nil {
 		return Decision{}, err
+	}
+	if isNew {
+		q.setup.notifier.Announce(ctx, request.ID, outage(r))
 	}
 	d.Approval = request.ID
 	d.Message = fmt.Sprintf("Belay is holding this URL for a person to decide (request %s): %s. "+

@@ -13,6 +13,7 @@ import (
 	"github.com/belay/belay/host/internal/authority"
 	"github.com/belay/belay/host/internal/blocklist"
 	"github.com/belay/belay/host/internal/config"
+	"github.com/belay/belay/host/internal/notify"
 	"github.com/belay/belay/sdk/abi"
 )
 
@@ -22,6 +23,7 @@ type setup struct {
 	*config.Config
 	authorities []*member
 	blockLists  blocklist.Set
+	notifier    *notify.Notifier
 	// files are what it was made from, as they were just before they were read.
 	files    files
 	fromFile bool
@@ -63,16 +65,15 @@ func (h *Host) load(ctx context.Context, s *setup) error {
 	for _, a := range s.Authorities {
 		s.files.add(a.Module, a.KeyFile)
 	}
+	for _, c := range s.Channels {
+		s.files.add(c.URLFile, c.KeyFile)
+	}
 	s.authorities = make([]*member, len(s.Authorities))
 	errs := make([]error, len(s.Authorities))
 	sideBySide(len(s.Authorities), func(i int) {
 		a := s.Authorities[i]
 		opened, err := authority.Open(ctx, a.Spec, env)
-		if wrong, ok := errors.AsType[*authority.SpecError](err); ok {
-			errs[i] = s.Mistake(wrong.Err, "authorities", a.Name, wrong.Key)
-		} else if err != nil {
-			errs[i] = s.Mistake(err, "authorities", a.Name)
-		} else {
+		if errs[i] = s.locate(err, a.Name); err == nil {
 			s.authorities[i] = &member{opened, a.Thresholds, opened.Check}
 		}
 	})
@@ -80,6 +81,17 @@ func (h *Host) load(ctx context.Context, s *setup) error {
 
 	if err := cmp.Or(errors.Join(errs...), s.RequirePageTypes(s.pageTypes())); err != nil {
 		return errors.Join(err, s.close())
+	}
+	s.notifier = h.startNotifier(s)
+	return nil
+}
+
+// locate places an authority's error, if there is one, in the file.
+func (s *setup) locate(err error, name string) error {
+	if wrong, ok := errors.AsType[*authority.SpecError](err); ok {
+		return s.Mistake(wrong.Err, "authorities", name, wrong.Key)
+	} else if err != nil {
+		return s.Mistake(err, "authorities", name)
 	}
 	return nil
 }
@@ -99,6 +111,9 @@ func (s *setup) release() { s.users.Done() }
 // close waits until nobody uses s.
 func (s *setup) close() error {
 	s.users.Wait()
+	if s.notifier != nil {
+		s.notifier.Close()
+	}
 	var errs []error
 	for _, m := range s.authorities {
 		errs = append(errs, m.Close())

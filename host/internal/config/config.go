@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/belay/belay/host/internal/blocklist"
+	"github.com/belay/belay/host/internal/notify"
 	"github.com/belay/belay/internal/duration"
 )
 
@@ -27,6 +28,8 @@ type Config struct {
 	PublicRanges []netip.Prefix
 	Authorities  []Authority
 	Lists        []blocklist.Spec
+	Channels     []notify.Channel
+	InboxURL     string
 
 	everyone *Policy
 	agents   map[string]*Policy
@@ -42,6 +45,8 @@ type file struct {
 	Agents       map[string]policyTable    `toml:"agents"`
 	Authorities  map[string]authorityTable `toml:"authorities"`
 	Lists        map[string]listTable      `toml:"lists"`
+	Notify       map[string]notifyTable    `toml:"notify"`
+	InboxURL     string                    `toml:"inbox_url"`
 }
 
 // Parse reads text as the file at path, against whose folder it resolves
@@ -64,6 +69,8 @@ func Parse(path string, text []byte) (*Config, error) {
 		PublicRanges: each(r, key{"public_ranges"}, f.PublicRanges, parseRange),
 		Authorities:  r.authorities(f.Authorities),
 		Lists:        r.lists(f.Lists),
+		Channels:     r.channels(f.Notify),
+		InboxURL:     r.inboxURL(f.InboxURL),
 		source:       r.source,
 	}
 	c.everyone = r.policy(nil, f.policyTable, &Policy{Provenance: ProvenanceOff})
