@@ -87,6 +87,8 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Set up:",
 		a.initCommand(),
 		a.listsCommand(),
+		a.pluginCommand(),
+		a.notifyCommand(),
 	)
 	root.AddCommand(a.versionCommand())
 	return root

@@ -54,6 +54,7 @@ func TestScripts(t *testing.T) {
 			"expand":  scriptExpand,
 			"write":   scriptWrite,
 			"vendor":  scriptVendor,
+			"guest":   scriptGuest,
 		},
 	})
 }

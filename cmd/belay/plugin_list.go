@@ -1,0 +1,101 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/belay/belay/authorities"
+	"github.com/belay/belay/cmd/belay/internal/term"
+	"github.com/belay/belay/host"
+)
+
+// A listedPlugin is one line of plugin list --json.
+type listedPlugin struct {
+	host.Plugin
+	Error string `json:"error,omitempty"`
+}
+
+func (a *app) pluginListCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list [NAME]",
+		Short: "List the authorities that are switched on, or show one with its methodology",
+		Args:  needs(0, 1),
+	}
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		all, err := host.Plugins(cmd.Context(), a.options)
+		a.status.Clear()
+		if all == nil {
+			return err
+		}
+		if len(args) == 1 {
+			p, ok := pluginNamed(all, strings.ToLower(args[0]))
+			if !ok {
+				return notSwitchedOn(args[0])
+			}
+			all = []host.Plugin{p}
+		}
+		for _, p := range all {
+			line := listedPlugin{Plugin: p}
+			if p.Err != nil {
+				line.Error, err = p.Err.Error(), errors.Join(err, p.Err)
+			}
+			if *asJSON {
+				a.out.JSON(line)
+			}
+		}
+		switch {
+		case *asJSON:
+		case len(args) == 0:
+			a.printPlugins(all)
+		case err == nil:
+			a.printPlugin(all[0])
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) printPlugins(all []host.Plugin) {
+	rows := []term.Row{term.Header("NAME", "VERSION", "MODULE", "SHA256", "ENDPOINT", "STATE")}
+	unused := authorities.Names()
+	for _, p := range all {
+		digest := p.Digest[:min(12, len(p.Digest))]
+		if p.Pin == p.Digest && p.Pin != "" {
+			digest += " (pinned)"
+		}
+		endpoint := p.Endpoint
+		if p.Info.Name != "" && p.Info.Remote == nil {
+			endpoint = "offline"
+		}
+		rows = append(rows, term.Row{p.Name, cmp.Or(p.Info.Version, "-"), moduleOf(p), cmp.Or(digest, "-"), cmp.Or(endpoint, "-"), pluginState(p)})
+		unused = slices.DeleteFunc(unused, func(name string) bool { return name == p.Module })
+	}
+	a.out.Table("", rows...)
+	if len(unused) > 0 {
+		a.out.Printf("\nAlso bundled, for belay plugin add: %s\n", strings.Join(unused, ", "))
+	}
+}
+
+func moduleOf(p host.Plugin) string {
+	if isPath(p.Module) {
+		return p.Module
+	}
+	return "bundled " + p.Module
+}
+
+func pluginState(p host.Plugin) term.Styled {
+	switch {
+	case p.Pin != "" && p.Digest != "" && p.Pin != p.Digest:
+		return term.Red.Of("wrong pin")
+	case p.Err != nil:
+		return term.Red.Of("does not load")
+	case p.KeyMissing:
+		return term.Yellow.Of("no key in " + keyPlace(p))
+	}
+	return term.Green.Of("ready")
+}
