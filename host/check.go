@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 
 	"github.com/belay/belay/host/internal/budget"
 	"github.com/belay/belay/host/internal/config"
@@ -42,14 +43,14 @@ type check struct {
 func (c *check) decide(ctx context.Context, rules func(context.Context) (Decision, error)) Decision {
 	var err error
 	if c.setup, err = c.host.acquire(); err != nil {
-		return c.finish(undecided(err))
+		return c.finish(undecided(ctx, err))
 	}
 	defer c.setup.release()
 	c.policy = c.setup.Policy(c.req.Agent)
 
 	d, err := c.apply(ctx, rules)
 	if err != nil {
-		d = undecided(err)
+		d = undecided(ctx, err)
 	}
 	d = c.finish(d)
 	if !c.quiet || d.enforced() != Allow {
@@ -62,8 +63,8 @@ func (c *check) decide(ctx context.Context, rules func(context.Context) (Decisio
 func (c *check) apply(ctx context.Context, rules func(context.Context) (Decision, error)) (d Decision, err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			c.host.log.Error("a check panicked", "panic", p)
-			err = errors.New("it met an internal error")
+			c.host.log.Error("a check panicked", "panic", p, "stack", string(debug.Stack()))
+			err = partError{"host", fmt.Errorf("panic: %v", p)}
 		}
 	}()
 	if c.url, err = weburl.Parse(c.req.URL); err != nil {

@@ -176,7 +176,7 @@ func TestFailuresOfTheHostAskWithoutAnID(t *testing.T) {
 	} {
 		r := newRig(t, "")
 		spoil(r)
-		if d := r.expect(page, "ask unavailable"); d.Approval != "" {
+		if d := r.expect(page, "ask unavailable"); d.Approval != "" || strings.Contains(d.Message, errStore.Error()) {
 			t.Errorf("%s: %+v", name, d)
 		}
 		r.store.heal()

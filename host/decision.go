@@ -82,22 +82,22 @@ type Verdict struct {
 	Cached     bool         `json:"cached"`
 }
 
+func verdictOf(authority string, r abi.Result, cached bool) Verdict {
+	if r.Signals == nil {
+		r.Signals = []abi.Signal{}
+	}
+	return Verdict{
+		Authority: authority, Verdict: r.Verdict, PageType: r.PageType, Risk: r.Risk, Confidence: r.Confidence,
+		Reason: r.Reason, Signals: r.Signals, Cached: cached,
+	}
+}
+
 func allowed(code Code, why string) Decision {
 	return Decision{Outcome: Allow, Code: code, Message: "Belay allowed this URL: " + why + "."}
 }
 
 func blocked(code Code, why, instead string) Decision {
 	return Decision{Outcome: Block, Code: code, Message: "Belay blocked this URL: " + why + ". " + instead}
-}
-
-// undecided is the decision when the host itself cannot work. There is no
-// request for a person to answer, and so no id.
-func undecided(err error) Decision {
-	return Decision{
-		Outcome: Ask,
-		Code:    CodeUnavailable,
-		Message: "Belay could not check this URL: " + err.Error() + ". Do not open it. Tell the user, or try again later.",
-	}
 }
 
 // What a model can do instead of opening a blocked URL.

@@ -112,19 +112,9 @@ func (w *witness) safe() bool { return w.result.Verdict == abi.Safe }
 func (all hearing) verdicts() []Verdict {
 	given := make([]Verdict, 0, len(all))
 	for i := range all {
-		w := &all[i]
-		if !w.heard() {
-			continue
+		if w := &all[i]; w.heard() {
+			given = append(given, verdictOf(w.Name(), w.result, w.cached))
 		}
-		v := Verdict{
-			Authority: w.Name(), Verdict: w.result.Verdict, PageType: w.result.PageType,
-			Risk: w.result.Risk, Confidence: w.result.Confidence,
-			Reason: w.result.Reason, Signals: w.result.Signals, Cached: w.cached,
-		}
-		if v.Signals == nil {
-			v.Signals = []abi.Signal{}
-		}
-		given = append(given, v)
 	}
 	return given
 }
