@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -12,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/belay/belay/authorities"
-	"github.com/belay/belay/cmd/belay/internal/term"
 	"github.com/belay/belay/cmd/belay/internal/tomledit"
 	"github.com/belay/belay/host"
 )
@@ -54,6 +54,9 @@ func (a *app) pluginAddCommand() *cobra.Command {
 }
 
 func (add *addition) run(ctx context.Context, arg string) error {
+	if _, set := os.LookupEnv(add.keyEnv); !set && add.keyEnv != strings.ToUpper(add.keyEnv) {
+		return errors.New("--key-env takes the name of a variable, such as VENDOR_API_KEY, and not the key itself")
+	}
 	var all []host.Plugin
 	path, changed, err := add.editConfig(func(doc *tomledit.Document) (err error) {
 		if err := add.identify(ctx, doc, arg); err != nil {
@@ -234,45 +237,4 @@ func settingValue(text string) any {
 		return text
 	}
 	return parsed.V
-}
-
-func (a *app) printPlugin(p host.Plugin) {
-	a.out.Printf("%s %s\n", term.Bold.Of(p.Info.Name), p.Info.Version)
-	a.out.Lines("  ", wrap(p.Info.Methodology, 96))
-	rows := []term.Row{{term.Dim.Of("module"), moduleOf(p)}, {term.Dim.Of("sha256"), p.Digest}}
-	if wants := p.Info.Remote; wants == nil {
-		rows = append(rows, term.Row{term.Dim.Of("network"), "none: it works offline"})
-	} else {
-		key := "none"
-		if wants.KeyHeader != "" {
-			key = keyPlace(p) + ", sent as " + wants.KeyHeader
-		}
-		rows = append(rows,
-			term.Row{term.Dim.Of("endpoint"), cmp.Or(p.Endpoint, "yours to choose, with --endpoint")},
-			term.Row{term.Dim.Of("key"), key})
-	}
-	a.out.Printf("\n")
-	a.out.Table("  ", rows...)
-	a.out.Printf("\n")
-}
-
-func keyPlace(p host.Plugin) string {
-	if p.KeyEnv != "" {
-		return "$" + p.KeyEnv
-	}
-	return cmp.Or(p.KeyFile, "yours to choose, with --key-env or --key-file")
-}
-
-// wrap fills lines with text's words. Its own line breaks go, so that a module
-// cannot push the rest off the screen or imitate it.
-func wrap(text string, width int) string {
-	lines := []string{""}
-	for word := range strings.FieldsSeq(text) {
-		if last := &lines[len(lines)-1]; *last == "" || len(*last)+len(word) < width {
-			*last = strings.TrimSpace(*last + " " + word)
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return strings.Join(lines, "\n")
 }

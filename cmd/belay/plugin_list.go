@@ -99,3 +99,44 @@ func pluginState(p host.Plugin) term.Styled {
 	}
 	return term.Green.Of("ready")
 }
+
+func (a *app) printPlugin(p host.Plugin) {
+	a.out.Printf("%s %s\n", term.Bold.Of(p.Info.Name), p.Info.Version)
+	a.out.Lines("  ", wrap(p.Info.Methodology, 96))
+	rows := []term.Row{{term.Dim.Of("module"), moduleOf(p)}, {term.Dim.Of("sha256"), p.Digest}}
+	if wants := p.Info.Remote; wants == nil {
+		rows = append(rows, term.Row{term.Dim.Of("network"), "none: it works offline"})
+	} else {
+		key := "none"
+		if wants.KeyHeader != "" {
+			key = keyPlace(p) + ", sent as " + wants.KeyHeader
+		}
+		rows = append(rows,
+			term.Row{term.Dim.Of("endpoint"), cmp.Or(p.Endpoint, "yours to choose, with --endpoint")},
+			term.Row{term.Dim.Of("key"), key})
+	}
+	a.out.Printf("\n")
+	a.out.Table("  ", rows...)
+	a.out.Printf("\n")
+}
+
+func keyPlace(p host.Plugin) string {
+	if p.KeyEnv != "" {
+		return "$" + p.KeyEnv
+	}
+	return cmp.Or(p.KeyFile, "yours to choose, with --key-env or --key-file")
+}
+
+// wrap fills lines with text's words. Its own line breaks go, so that a module
+// cannot push the rest off the screen or imitate it.
+func wrap(text string, width int) string {
+	lines := []string{""}
+	for word := range strings.FieldsSeq(text) {
+		if last := &lines[len(lines)-1]; *last == "" || len(*last)+len(word) < width {
+			*last = strings.TrimSpace(*last + " " + word)
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -192,7 +192,7 @@ func TestPlanNeedsAModuleThatOffersIt(t *testing.T) {
 
 // The difference between the two is what the breaker and the deadline cost.
 func BenchmarkOfflineCheck(b *testing.B) {
-	a := open(b, Spec{Module: "pagetype"}, memory.New(0))
+	a := open(b, Spec{Module: guesttest.Guest{}.File(b)}, memory.New(0))
 	message := abi.Message{Op: abi.OpCheck, Settings: "{}", Target: target(a, "/docs")}
 	for name, check := range map[string]func() error{
 		"module":    func() error { _, err := a.module.Ask(b.Context(), message, nil); return err },

@@ -24,6 +24,10 @@ const (
 	// probeSlack is the time that a probe has beyond its timeout, to load the
 	// module, before another process takes it for dead.
 	probeSlack = 5 * time.Second
+	// Other checks wait for a probe during its first probePatience. Most probes
+	// succeed, and a check that is turned away bothers a person.
+	probePatience = 2 * time.Second
+	probePoll     = 50 * time.Millisecond
 	// settleTimeout bounds the write after a check, which outlives its caller.
 	settleTimeout = 2 * time.Second
 )
@@ -76,7 +80,9 @@ func (f *Failure) counts() bool { return !f.Blameless && f.Wait == 0 }
 // healthy authority it costs one read of the store.
 func (b *Breaker) Do(ctx context.Context, check func() *Failure) *Failure {
 	done, err := b.local.Allow()
-	if err != nil {
+	if errors.Is(err, gobreaker.ErrTooManyRequests) {
+		return b.shared(ctx, check) // the store knows whether a probe is still needed
+	} else if err != nil {
 		return b.last.Load().refusal()
 	}
 	f := b.shared(ctx, check)
@@ -98,6 +104,9 @@ func (b *Breaker) Trouble(ctx context.Context) (Trouble, error) {
 
 func (b *Breaker) shared(ctx context.Context, check func() *Failure) *Failure {
 	before, refusal := b.admit(ctx)
+	if refusal != nil && !before.ProbeUntil.IsZero() {
+		before, refusal = b.awaitProbe(ctx, before, refusal)
+	}
 	if refusal != nil {
 		return refusal
 	}
@@ -136,6 +145,18 @@ func (b *Breaker) admit(ctx context.Context) (Trouble, *Failure) {
 		return t, t.refusal()
 	}
 	return t, nil
+}
+
+// awaitProbe asks for admission again while the probe that kept it out is young.
+func (b *Breaker) awaitProbe(ctx context.Context, t Trouble, refusal *Failure) (Trouble, *Failure) {
+	probe := t.ProbeUntil
+	patience := time.Until(probe) - b.timeout - probeSlack + probePatience
+	waiting, cancel := context.WithTimeout(ctx, min(patience, probePatience, b.timeout))
+	defer cancel()
+	for refusal != nil && t.ProbeUntil.Equal(probe) && sleep(waiting, probePoll) {
+		t, refusal = b.admit(ctx)
+	}
+	return t, refusal
 }
 
 // settle records how a check ended: f is nil for a success.

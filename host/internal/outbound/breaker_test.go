@@ -53,13 +53,13 @@ func trip(t *testing.T, process func() *Breaker) {
 	}
 }
 
-// crowd returns how many of ten checks at once were let through.
+// crowd returns how many of ten slow checks at once were let through.
 func crowd(process func() *Breaker, f *Failure) int32 {
 	var count atomic.Int32
 	var wg sync.WaitGroup
 	for range 10 {
 		wg.Go(func() {
-			if ran(process(), time.Second, f) {
+			if ran(process(), probePatience+time.Second, f) {
 				count.Add(1)
 			}
 		})
@@ -81,6 +81,21 @@ func TestOpensThenProbesOnce(t *testing.T) {
 		}
 		if n := crowd(process, nil); n != 10 {
 			t.Errorf("%d of 10 checks ran after the vendor came back", n)
+		}
+	})
+}
+
+func TestChecksBehindAQuickProbeShareItsFate(t *testing.T) {
+	eachLayout(t, func(t *testing.T, process func() *Breaker) {
+		trip(t, process)
+		for _, probe := range []*Failure{outage, nil} {
+			time.Sleep(openFor)
+			go ran(process(), time.Second, probe)
+			synctest.Wait()
+			start := time.Now()
+			if ok := ran(process(), 0, nil); ok != (probe == nil) || time.Since(start).Round(time.Second) != time.Second {
+				t.Errorf("after the probe ended in %v: ran %v after %v", probe, ok, time.Since(start))
+			}
 		}
 	})
 }

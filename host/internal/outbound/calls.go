@@ -86,18 +86,24 @@ func (c *Calls) takeTurn(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if wait > 0 {
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return &Failure{Cause: "cancelled while waiting for the rate limit", Blameless: true}
-		}
+	if wait > 0 && !sleep(ctx, wait) {
+		return Cancelled()
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.report.Called = true
 	c.report.Queued = c.report.Queued || wait > 0
 	return nil
+}
+
+// sleep reports whether d passed before ctx ended.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
 
 // An exchange is one request through its attempts.
