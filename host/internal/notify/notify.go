@@ -24,7 +24,7 @@ const (
 	// closeGrace is how long deliveries may hold up the end of a process.
 	closeGrace   = 3 * time.Second
 	sendTimeout  = 10 * time.Second
-	storeTimeout = 2 * time.Second
+	storeTimeout = 5 * time.Second
 )
 
 // A Request is what a message tells of a request for a person.

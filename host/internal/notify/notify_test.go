@@ -232,6 +232,20 @@ func TestTestMessageReleasesTheQueue(t *testing.T) {
 	})
 }
 
+func TestClockSetBackEndsTheWaitForARetry(t *testing.T) {
+	store := memory.New(0)
+	inWorld(t, func(t *testing.T, w *world) {
+		time.Sleep(72 * time.Hour)
+		w.store = store
+		w.answer(http.StatusBadGateway)
+		w.hook("a")
+	})
+	inWorld(t, func(t *testing.T, w *world) {
+		w.store = store
+		w.want(t, 1, 0, "")
+	})
+}
+
 func TestQueueIsBounded(t *testing.T) {
 	b := mailbag{Letters: slices.Repeat([]letter{{Queued: time.Now()}}, maxLetters+2)}
 	if b.giveUp(); len(b.Letters) != maxLetters || b.Lost != 2 {

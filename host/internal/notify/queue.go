@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/belay/belay/cache"
+	"github.com/belay/belay/host/internal/outbound"
 	"github.com/belay/belay/host/internal/record"
 )
 
@@ -44,6 +45,8 @@ type mailbag struct {
 	RetryAt  time.Time `json:"retry_at,omitzero"`
 	LastSent time.Time `json:"last_sent,omitzero"`
 	Lost     int       `json:"lost,omitempty"`
+
+	Written time.Time `json:"written"`
 }
 
 // A letter is a message to be written. Its text comes from the request at the
@@ -55,14 +58,25 @@ type letter struct {
 }
 
 func (q queue) read(ctx context.Context) (mailbag, error) {
-	return record.Get[mailbag](ctx, q.store, q.key)
+	b, err := record.Get[mailbag](ctx, q.store, q.key)
+	b.catchUp()
+	return b, err
 }
 
 func (q queue) update(ctx context.Context, change func(*mailbag) error) error {
 	_, err := record.Update(ctx, q.store, q.key, func(b *mailbag) (record.Keep, error) {
+		b.catchUp()
 		return record.Keep{TTL: 7 * giveUpAfter}, change(b)
 	})
 	return err
+}
+
+// catchUp ends the waits that were set by a clock that has since been put back.
+func (b *mailbag) catchUp() {
+	if outbound.Rewound(b.Written) {
+		b.ClaimedUntil, b.RetryAt, b.Outages = time.Time{}, time.Time{}, nil
+	}
+	b.Written = time.Now()
 }
 
 // add queues a letter, unless it is about an outage that has had one. unusable

@@ -29,7 +29,7 @@ const (
 	probePatience = 2 * time.Second
 	probePoll     = 50 * time.Millisecond
 	// settleTimeout bounds the write after a check, which outlives its caller.
-	settleTimeout = 2 * time.Second
+	settleTimeout = 5 * time.Second
 )
 
 // A Breaker pauses an authority that keeps failing or asked for a wait.
@@ -56,6 +56,7 @@ type Trouble struct {
 	PausedUntil time.Time `json:"paused_until,omitzero"`
 	// ProbeUntil keeps other checks out while one tries the authority again.
 	ProbeUntil time.Time `json:"probe_until,omitzero"`
+	Written    time.Time `json:"written"`
 }
 
 // NewBreaker returns the breaker that all processes know as id, for checks
@@ -99,7 +100,11 @@ func (b *Breaker) Do(ctx context.Context, check func() *Failure) *Failure {
 
 // Trouble returns what the store holds against the authority.
 func (b *Breaker) Trouble(ctx context.Context) (Trouble, error) {
-	return record.Get[Trouble](ctx, b.store, b.key)
+	t, err := record.Get[Trouble](ctx, b.store, b.key)
+	if Rewound(t.Written) {
+		return Trouble{}, err
+	}
+	return t, err
 }
 
 func (b *Breaker) shared(ctx context.Context, check func() *Failure) *Failure {
@@ -164,6 +169,9 @@ func (b *Breaker) settle(ctx context.Context, f *Failure, probe bool) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), settleTimeout)
 	defer cancel()
 	_, err := record.Update(ctx, b.store, b.key, func(t *Trouble) (record.Keep, error) {
+		if Rewound(t.Written) {
+			*t = Trouble{}
+		}
 		if probe {
 			t.ProbeUntil = time.Time{}
 		}
@@ -200,7 +208,9 @@ func (t *Trouble) shut() bool {
 	return !t.PausedUntil.IsZero() && time.Now().Before(later(t.PausedUntil, t.ProbeUntil))
 }
 
+// keep stamps t, which is about to be written.
 func (t *Trouble) keep() record.Keep {
+	t.Written = time.Now()
 	return record.Keep{TTL: forgetAfter + max(0, time.Until(later(t.PausedUntil, t.ProbeUntil)))}
 }
 

@@ -171,6 +171,23 @@ func TestKilledProbeIsReplaced(t *testing.T) {
 	})
 }
 
+func TestClockSetBackEndsEveryWait(t *testing.T) {
+	store := memory.New(0)
+	quota := Quota{Store: store, PerMinute: 1, PerDay: 1}
+	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(72 * time.Hour)
+		trip(t, func() *Breaker { return NewBreaker(store, "a", time.Second) })
+		_, _ = quota.reserve(t.Context())
+	})
+	synctest.Test(t, func(t *testing.T) { // each begins at the same moment
+		if wait, err := quota.reserve(t.Context()); wait != 0 || err != nil {
+			t.Errorf("got %v, %v", wait, err)
+		}
+		trip(t, func() *Breaker { return NewBreaker(store, "a", time.Second) })
+		wantFailure(t, NewBreaker(store, "a", time.Second).Do(t.Context(), nil), "paused", true)
+	})
+}
+
 func TestStoreThatCannotBeWritten(t *testing.T) {
 	b := NewBreaker(readOnly{memory.New(0)}, "a", time.Second)
 	if f := b.Do(t.Context(), func() *Failure { return nil }); f != nil {

@@ -2,11 +2,9 @@ package outbound
 
 import (
 	"context"
-	"errors"
 	"math/rand/v2"
 	"net/http"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
@@ -96,16 +94,6 @@ func (c *Calls) takeTurn(ctx context.Context) error {
 	return nil
 }
 
-// sleep reports whether d passed before ctx ended.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
 // An exchange is one request through its attempts.
 type exchange struct {
 	client   *Client
@@ -156,32 +144,4 @@ func (x *exchange) received(resp *http.Response) (retry bool) {
 		return true
 	}
 	return false
-}
-
-// RetryAfter reads the header of that name, in seconds or as a date.
-func RetryAfter(h http.Header) (wait time.Duration, stated bool) {
-	value := h.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil || errors.Is(err, strconv.ErrRange) {
-		return Seconds(seconds, MaxPause), seconds >= 0
-	}
-	if date, err := http.ParseTime(value); err == nil {
-		return Seconds(time.Until(date).Seconds(), MaxPause), true
-	}
-	return 0, false
-}
-
-// Seconds turns a number that a vendor or a module gave into a duration from
-// zero to limit.
-func Seconds(seconds float64, limit time.Duration) time.Duration {
-	if seconds > 0 { // false for NaN too
-		return time.Duration(min(seconds, limit.Seconds()) * float64(time.Second))
-	}
-	return 0
-}
-
-// fits reports whether a request made after wait would still have a quarter of
-// the time that is left.
-func fits(ctx context.Context, wait time.Duration) bool {
-	deadline, ok := ctx.Deadline()
-	return ctx.Err() == nil && (!ok || wait < time.Until(deadline)*3/4)
 }

@@ -28,7 +28,8 @@ type usage struct {
 	// Recent has the requests of the last minute and those that wait for their
 	// turn, oldest first. A token bucket would be smaller, but lets through
 	// twice the limit in its first minute.
-	Recent []burst `json:"recent,omitempty"`
+	Recent  []burst   `json:"recent,omitempty"`
+	Written time.Time `json:"written"`
 }
 
 // A burst is the requests of one second, all taken to be as late as the last.
@@ -55,10 +56,7 @@ func (q Quota) Today(ctx context.Context) (int, error) {
 func (q Quota) reserve(ctx context.Context) (wait time.Duration, err error) {
 	_, err = record.Update(ctx, q.Store, q.key(), func(u *usage) (record.Keep, error) {
 		now := time.Now()
-		// Only forwards: machines on one store may disagree about midnight.
-		if today := day(now); u.Day < today {
-			u.Day, u.Today = today, 0
-		}
+		u.advance(now)
 		if q.PerDay > 0 && u.Today >= q.PerDay {
 			return record.Keep{}, spent("the daily cap of %d calls is spent until 00:00 UTC", q.PerDay)
 		}
@@ -80,6 +78,17 @@ func spent(format string, limit int) *Failure {
 	return &Failure{Cause: fmt.Sprintf(format, limit), Blameless: true}
 }
 
+func (u *usage) advance(now time.Time) {
+	if Rewound(u.Written) {
+		u.Recent = nil
+	}
+	// Machines on one store may disagree about midnight, but not by an hour.
+	if u.Day < day(now) || u.Day > day(now.Add(time.Hour)) {
+		u.Day, u.Today = day(now), 0
+	}
+	u.Written = now
+}
+
 // book adds a request at the first moment that keeps to the limit.
 func (u *usage) book(now time.Time, perMinute int) time.Time {
 	for len(u.Recent) > 0 && now.Sub(u.Recent[0].At) >= time.Minute {
@@ -99,11 +108,4 @@ func (u *usage) book(now time.Time, perMinute int) time.Time {
 		u.Recent = append(u.Recent, burst{at, 1})
 	}
 	return at
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }
