@@ -62,6 +62,12 @@ type LogFilter struct {
 	NewestFirst bool
 }
 
+// Validate reports an outcome or a host for which [Host.Log] would fail.
+func (f LogFilter) Validate() error {
+	_, _, err := f.query()
+	return err
+}
+
 // Log yields the events that match f, oldest first. An error ends the sequence.
 func (h *Host) Log(ctx context.Context, f LogFilter) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {

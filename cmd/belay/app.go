@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -20,6 +21,8 @@ type app struct {
 	out, errOut *term.Writer
 	status      *term.Status
 	opened      []io.Closer
+	// waiting, if not nil, hears of each wait for a person's answer on a server.
+	waiting func(host.Decision)
 }
 
 func newApp() *app {
@@ -30,8 +33,16 @@ func newApp() *app {
 	return a
 }
 
-// host opens the local host, which is closed when the command ends.
+// host opens the local host for a command that cannot use a server's.
 func (a *app) host(ctx context.Context) (*host.Host, error) {
+	if serverURL() != "" {
+		return nil, errors.New("this command works on local state, but BELAY_SERVER is set; run it on the server, or unset that")
+	}
+	return a.openHost(ctx)
+}
+
+// openHost opens the local host, which is closed when the command ends.
+func (a *app) openHost(ctx context.Context) (*host.Host, error) {
 	h, err := host.Open(ctx, a.options)
 	if err != nil {
 		return nil, err

@@ -63,6 +63,10 @@ func (a *app) checker(ctx context.Context, waits bool) (host.Checker, error) {
 			a.status.Clear()
 			a.errOut.Printf("Waiting for a person to answer request %s (%s).\n", request.ID, request.Host)
 		}
+		a.waiting = func(d host.Decision) {
+			a.status.Clear()
+			a.errOut.Printf("Waiting for a person to answer request %s on the server.\n", d.Approval)
+		}
 	}
 	return a.guard(ctx)
 }

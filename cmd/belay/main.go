@@ -84,8 +84,12 @@ func (a *app) rootCommand() *cobra.Command {
 		a.logCommand(),
 		a.reportCommand(),
 	)
+	group("Guard a fleet:",
+		a.serveCommand(),
+		a.onThisMachine(a.tokenCommand()),
+	)
 	group("Set up:",
-		a.initCommand(),
+		a.onThisMachine(a.initCommand()),
 		a.listsCommand(),
 		a.pluginCommand(),
 		a.notifyCommand(),

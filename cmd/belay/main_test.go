@@ -46,6 +46,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("BELAY_CACHE", os.Getenv("BELAY_CACHE"))
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Values[vendorKey{}] = new(*fakevendor.Fake)
+			env.Values[serverKey{}] = new(*serverProcess)
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
@@ -54,6 +55,7 @@ func TestScripts(t *testing.T) {
 			"expand":  scriptExpand,
 			"write":   scriptWrite,
 			"vendor":  scriptVendor,
+			"serve":   scriptServe,
 			"guest":   scriptGuest,
 		},
 	})

@@ -21,9 +21,9 @@ func (a *app) pluginCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(
-		a.pluginListCommand(),
-		a.pluginAddCommand(),
-		a.pluginRemoveCommand(),
+		a.onThisMachine(a.pluginListCommand()),
+		a.onThisMachine(a.pluginAddCommand()),
+		a.onThisMachine(a.pluginRemoveCommand()),
 	)
 	return cmd
 }

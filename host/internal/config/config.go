@@ -92,6 +92,12 @@ func (c *Config) Policy(agent string) *Policy {
 	return c.everyone
 }
 
+// HasAgent reports whether the agent has a table of its own.
+func (c *Config) HasAgent(agent string) bool {
+	_, ok := c.agents[strings.ToLower(agent)]
+	return ok
+}
+
 // Mistake places err at a key of the file, for mistakes that only show once
 // the modules are loaded.
 func (c *Config) Mistake(err error, at ...string) error {
