@@ -35,7 +35,7 @@ func (a *app) editConfig(edit func(*tomledit.Document) error) (path string, chan
 		return "", false, err
 	}
 	if changed, err = tomledit.EditFile(paths.Config, edit); err != nil {
-		err = fmt.Errorf("%w\nnothing was written", err)
+		err = fmt.Errorf("nothing was written: %w", err)
 	}
 	return paths.Config, changed, err
 }

@@ -123,7 +123,7 @@ type Description struct {
 // Inspect fails as [Open] would, but describes the authority all the same.
 func Inspect(ctx context.Context, spec Spec, env Env) (Description, error) {
 	a, err := prepare(ctx, spec, env)
-	defer a.Close()
+	_ = a.Close()
 	return Description{Digest: a.digest, Info: a.info, KeyErr: a.keyErr}, err
 }
 

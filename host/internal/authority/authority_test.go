@@ -42,25 +42,25 @@ func open(t testing.TB, spec Spec, store cache.Store) *Authority {
 	return a
 }
 
-func target(a *Authority, path string) abi.Target {
-	u, _ := weburl.Parse("https://shop.test" + path)
+func target(a *Authority) abi.Target {
+	u, _ := weburl.Parse("https://shop.test/")
 	return a.Target(u, "GET", "fetch")
 }
 
-// fails checks a path, and wants a Failure whose cause has the given text.
-func fails(t *testing.T, a *Authority, path, cause string) *Failure {
+// fails makes a check, and wants a Failure whose cause has the given text.
+func fails(t *testing.T, a *Authority, cause string) Failure {
 	t.Helper()
-	_, err := a.Check(t.Context(), target(a, path))
+	_, err := a.Check(t.Context(), target(a))
 	f, _ := errors.AsType[*Failure](err)
 	if f == nil || !strings.Contains(f.Cause, cause) {
 		t.Fatalf("got %v, want the cause %q", err, cause)
 	}
-	return f
+	return *f
 }
 
-func passes(t *testing.T, a *Authority, path string) {
+func passes(t *testing.T, a *Authority) {
 	t.Helper()
-	if result, err := a.Check(t.Context(), target(a, path)); err != nil || result.Verdict != abi.Safe {
+	if result, err := a.Check(t.Context(), target(a)); err != nil || result.Verdict != abi.Safe {
 		t.Fatalf("got %+v, %v", result, err)
 	}
 }
@@ -119,7 +119,7 @@ func TestWhatWasHashedIsWhatRuns(t *testing.T) {
 	if err := os.WriteFile(spec.Module, swapped.Wasm(), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	passes(t, a, "/")
+	passes(t, a)
 }
 
 func TestFailingModuleIsPausedInEveryProcess(t *testing.T) {
@@ -133,12 +133,12 @@ func TestFailingModuleIsPausedInEveryProcess(t *testing.T) {
 			spec.Timeout = 200 * time.Millisecond
 		}
 		for range 5 {
-			if f := fails(t, open(t, spec, store), "/", cause); strings.Contains(f.Cause, "ignore") || f.Called {
-				t.Errorf("got %+v", *f)
+			if f := fails(t, open(t, spec, store), cause); strings.Contains(f.Cause, "ignore") || f.Called {
+				t.Errorf("got %+v", f)
 			}
 		}
 		a := open(t, spec, store)
-		fails(t, a, "/", "paused: ")
+		fails(t, a, "paused: ")
 		if h, err := a.Health(t.Context()); err != nil || h.Failures != 5 || h.PausedUntil.IsZero() || !strings.Contains(h.Cause, cause) {
 			t.Errorf("got %+v, %v", h, err)
 		}
@@ -167,25 +167,25 @@ func (s *spy) Update(ctx context.Context, key string, change func([]byte) (cache
 func TestHealthyOfflineCheckReadsOnce(t *testing.T) {
 	store := &spy{Store: memory.New(0)}
 	a := open(t, Spec{Module: guesttest.Guest{}.File(t), Timeout: time.Minute}, store)
-	passes(t, a, "/")
+	passes(t, a)
 	if store.reads != 1 || store.writes != 0 {
 		t.Errorf("%d reads, %d writes", store.reads, store.writes)
 	}
 	store.err = errors.New("down")
-	fails(t, a, "/", "the store failed")
+	fails(t, a, "the store failed")
 }
 
 func TestPanicInTheHostIsAFailure(t *testing.T) {
 	a := open(t, Spec{Module: guesttest.Guest{}.File(t)}, memory.New(0))
 	module := a.module
 	a.module = nil
-	fails(t, a, "/", "the check crashed")
+	fails(t, a, "the check crashed")
 	a.module = module
 }
 
 func TestPlanNeedsAModuleThatOffersIt(t *testing.T) {
 	a := open(t, Spec{Module: guesttest.Guest{}.File(t)}, nil)
-	if _, err := a.Plan(t.Context(), target(a, "/")); !strings.Contains(fmt.Sprint(err), "does not offer plans") {
+	if _, err := a.Plan(t.Context(), target(a)); !strings.Contains(fmt.Sprint(err), "does not offer plans") {
 		t.Error(err)
 	}
 }
@@ -193,7 +193,7 @@ func TestPlanNeedsAModuleThatOffersIt(t *testing.T) {
 // The difference between the two is what the breaker and the deadline cost.
 func BenchmarkOfflineCheck(b *testing.B) {
 	a := open(b, Spec{Module: guesttest.Guest{}.File(b)}, memory.New(0))
-	message := abi.Message{Op: abi.OpCheck, Settings: "{}", Target: target(a, "/docs")}
+	message := abi.Message{Op: abi.OpCheck, Settings: "{}", Target: target(a)}
 	for name, check := range map[string]func() error{
 		"module":    func() error { _, err := a.module.Ask(b.Context(), message, nil); return err },
 		"authority": func() error { _, err := a.Check(b.Context(), message.Target); return err },

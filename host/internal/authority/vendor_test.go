@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/belay/belay/cache/memory"
@@ -50,13 +51,13 @@ func TestVendorFailures(t *testing.T) {
 			vendor, spec := kovrex(t)
 			vendor.Always(&c.reply)
 			store := memory.New(0)
-			f := fails(t, open(t, spec, store), "/", c.cause)
+			f := fails(t, open(t, spec, store), c.cause)
 			h, err := open(t, spec, store).Health(t.Context())
 			if err != nil || !f.Called || f.Wait != c.pause || vendor.Count() != c.calls ||
 				h.CallsToday != c.calls || h.Failures != c.failures || h.PausedUntil.IsZero() != (c.pause == 0) {
-				t.Errorf("got %+v after %d calls; health %+v, %v", *f, vendor.Count(), h, err)
+				t.Errorf("got %+v after %d calls; health %+v, %v", f, vendor.Count(), h, err)
 			}
-			if records, _ := store.List(t.Context(), ""); strings.Contains(fmt.Sprintf("%v %s", f, records), testKey) {
+			if records, _ := store.List(t.Context(), ""); strings.Contains(fmt.Sprintf("%+v %s", f, records), testKey) {
 				t.Errorf("the key shows in %v or %s", f, records)
 			}
 		})
@@ -67,8 +68,8 @@ func TestRetriesShareAnIdempotencyKey(t *testing.T) {
 	vendor, spec := kovrex(t)
 	vendor.Next(fakevendor.Reply{Status: 503})
 	a := open(t, spec, memory.New(0))
-	passes(t, a, "/")
-	passes(t, a, "/")
+	passes(t, a)
+	passes(t, a)
 	var ids []string
 	for _, r := range vendor.Requests() {
 		ids = append(ids, r.Header.Get("X-Idempotency-Key"))
@@ -84,23 +85,23 @@ func TestMendingTheKeyTakesEffectAtOnce(t *testing.T) {
 
 	t.Setenv("TEST_KEY", "")
 	a := open(t, spec, store)
-	f := fails(t, a, "/", "the key is missing")
+	f := fails(t, a, "the key is missing")
 	if h, _ := a.Health(t.Context()); !h.NeedsKey || h.HasKey || !strings.Contains(h.Cause, "TEST_KEY is not set") || f.Called {
-		t.Errorf("got %+v, %+v", h, *f)
+		t.Errorf("got %+v, %+v", h, f)
 	}
 
 	t.Setenv("TEST_KEY", "stale")
 	a = open(t, spec, store)
 	for range 5 {
-		fails(t, a, "/", "(HTTP 401)")
+		fails(t, a, "(HTTP 401)")
 	}
-	if f := fails(t, open(t, spec, store), "/", "paused: the key or quota"); f.Called || vendor.Count() != 5 {
+	if f := fails(t, open(t, spec, store), "paused: the key or quota"); f.Called || vendor.Count() != 5 {
 		t.Errorf("%d calls", vendor.Count())
 	}
 
 	t.Setenv("TEST_KEY", testKey)
 	mended := open(t, spec, store)
-	passes(t, mended, "/")
+	passes(t, mended)
 	if mended.Identity() == a.Identity() {
 		t.Error("verdicts outlive their key")
 	}
@@ -119,10 +120,10 @@ func TestOurOwnLimitsAndCallersNeverOpenTheBreaker(t *testing.T) {
 		cancel()
 	}()
 	for range 6 {
-		if _, err := a.Check(ctx, target(a, "/")); fmt.Sprint(err) != "the caller stopped waiting" {
+		if _, err := a.Check(ctx, target(a)); fmt.Sprint(err) != "the caller stopped waiting" {
 			t.Fatal(err)
 		}
-		fails(t, a, "/", "the daily cap of 1 calls is spent")
+		fails(t, a, "the daily cap of 1 calls is spent")
 	}
 	if h, _ := a.Health(t.Context()); h.Failures != 0 {
 		t.Errorf("got %+v", h)
@@ -133,7 +134,7 @@ func TestSlowVendorTimesOut(t *testing.T) {
 	vendor, spec := kovrex(t)
 	spec.Timeout = 100 * time.Millisecond
 	vendor.Always(&fakevendor.Reply{Delay: time.Hour})
-	if f := fails(t, open(t, spec, memory.New(0)), "/", "timed out after 100ms"); f.Blameless {
+	if f := fails(t, open(t, spec, memory.New(0)), "timed out after 100ms"); f.Blameless {
 		t.Error("a timeout does not count")
 	}
 }
@@ -159,7 +160,7 @@ func TestModuleCannotOverruleA429(t *testing.T) {
 		Reply: guesttest.Requests(abi.Request{Method: "GET", Path: "/"}),
 		Then:  guesttest.Safe,
 	}.File(t)
-	if f := fails(t, open(t, spec, memory.New(0)), "/", "(HTTP 429)"); f.Wait != 10*time.Second {
+	if f := fails(t, open(t, spec, memory.New(0)), "(HTTP 429)"); f.Wait != 10*time.Second {
 		t.Errorf("paused for %v", f.Wait)
 	}
 }
@@ -170,4 +171,27 @@ func TestModuleCannotAdviseAnEndlessTimeout(t *testing.T) {
 		t.Errorf("got %v", a.spec.Timeout)
 	}
 	wantMistake(t, Spec{Module: module, Endpoint: "https://vendor.test", KeyEnv: "A"}, "key_env", "takes no key")
+}
+
+type silentVendor struct{}
+
+func (silentVendor) RoundTrip(r *http.Request) (*http.Response, error) {
+	<-r.Context().Done()
+	return nil, r.Context().Err()
+}
+
+func TestTimeSpentInOurOwnQueueIsNotHeldAgainstTheVendor(t *testing.T) {
+	module := guesttest.Guest{
+		Info:  abi.Info{Remote: &abi.Remote{RequestsPerMinute: 1}},
+		Reply: guesttest.Requests(abi.Request{Method: "GET", Path: "/"}),
+	}.File(t)
+	synctest.Test(t, func(t *testing.T) {
+		a := open(t, Spec{Module: module, Endpoint: "https://vendor.test"}, memory.New(0))
+		a.client.HTTP.Transport = silentVendor{}
+		prompt := fails(t, a, "timed out after 4s")
+		time.Sleep(54 * time.Second)
+		if queued := fails(t, a, "timed out after 4s"); prompt.Blameless || !queued.Blameless {
+			t.Errorf("got %+v, then %+v", prompt, queued)
+		}
+	})
 }

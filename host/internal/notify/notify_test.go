@@ -234,7 +234,7 @@ func TestTestMessageReleasesTheQueue(t *testing.T) {
 
 func TestClockSetBackEndsTheWaitForARetry(t *testing.T) {
 	store := memory.New(0)
-	inWorld(t, func(t *testing.T, w *world) {
+	inWorld(t, func(_ *testing.T, w *world) {
 		time.Sleep(72 * time.Hour)
 		w.store = store
 		w.answer(http.StatusBadGateway)

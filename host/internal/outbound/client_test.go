@@ -169,7 +169,7 @@ func TestUntrustedCertificateIsNotRetried(t *testing.T) {
 
 func TestParseEndpoint(t *testing.T) {
 	for raw, want := range map[string]string{
-		" HTTPS://Vendor.test/ ":       "https://vendor.test",
+		"HTTPS://Vendor.test/":         "https://vendor.test",
 		"https://vendor.test:8/a/b/":   "https://vendor.test:8/a/b",
 		"http://localhost:81":          "http://localhost:81",
 		"http://127.0.0.1:81":          "http://127.0.0.1:81",

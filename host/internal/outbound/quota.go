@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/belay/belay/cache"
@@ -95,9 +96,9 @@ func (u *usage) book(now time.Time, perMinute int) time.Time {
 		u.Recent = u.Recent[1:]
 	}
 	at, count := now, 0
-	for i := len(u.Recent) - 1; i >= 0; i-- {
-		if count += u.Recent[i].Count; count >= perMinute {
-			at = u.Recent[i].At.Add(time.Minute)
+	for _, b := range slices.Backward(u.Recent) {
+		if count += b.Count; count >= perMinute {
+			at = b.At.Add(time.Minute)
 			break
 		}
 	}

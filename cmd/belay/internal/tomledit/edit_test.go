@@ -13,9 +13,7 @@ func set(value any, key string) func(*Document) error {
 	return func(d *Document) error { return d.Set(value, strings.Split(key, ".")...) }
 }
 
-func del(key string) func(*Document) error {
-	return func(d *Document) error { return d.Delete(strings.Split(key, ".")...) }
-}
+func remove(d *Document) error { return d.Delete("a", "b") }
 
 func allow(d *Document) error { return d.Append("x", "allow") }
 
@@ -48,13 +46,13 @@ var edits = []struct {
 	{"allow = [\n  'a', # one\n]\n", allow, "allow = [\n  'a', # one\n  \"x\",\n]\n"},
 	{"allow = [\n\t'a' # one, two\n]\n", allow, "allow = [\n\t'a', # one, two\n\t\"x\"\n]\n"},
 
-	{"x = 1\n\n[a.b]\nc = 1\n[a.b.s]\nd = 2\n\n# z\n[z]\n", del("a.b"), "x = 1\n\n# z\n[z]\n"},
-	{"# mine\n[a.b]\n# note\nc = 1 # goes\n[a.bb]\n", del("a.b"), "# mine\n# note\n[a.bb]\n"},
-	{"x = 1\n\n[a.b]\nc = 1\n", del("a.b"), "x = 1\n"},
-	{"a.b.c = 1\na.d = 2\na.b.e = 3\n", del("a.b"), "a.d = 2\n"},
-	{"a = { b = { c = 1 }, d = 2 }\n", del("a.b"), "a = { d = 2 }\n"},
-	{"a = { d = 2, b.c = 1, b.e = 1 }\n", del("a.b"), "a = { d = 2 }\n"},
-	{"a = { b = 1 }\n", del("a.b"), "a = { }\n"},
+	{"x = 1\n\n[a.b]\nc = 1\n[a.b.s]\nd = 2\n\n# z\n[z]\n", remove, "x = 1\n\n# z\n[z]\n"},
+	{"# mine\n[a.b]\n# note\nc = 1 # goes\n[a.bb]\n", remove, "# mine\n# note\n[a.bb]\n"},
+	{"x = 1\n\n[a.b]\nc = 1\n", remove, "x = 1\n"},
+	{"a.b.c = 1\na.d = 2\na.b.e = 3\n", remove, "a.d = 2\n"},
+	{"a = { b = { c = 1 }, d = 2 }\n", remove, "a = { d = 2 }\n"},
+	{"a = { d = 2, b.c = 1, b.e = 1 }\n", remove, "a = { d = 2 }\n"},
+	{"a = { b = 1 }\n", remove, "a = { }\n"},
 }
 
 func TestEditsKeepTheRest(t *testing.T) {
