@@ -128,7 +128,7 @@ func TestLockedStore(t *testing.T) {
 			}
 		}
 		within(0, time.Second, func() { s = open(t, path) })
-		within(time.Second, 1100*time.Millisecond, func() {
+		within(time.Second, 1200*time.Millisecond, func() {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 			defer cancel()
 			_, err := s.Get(ctx, "grant/1")
@@ -136,7 +136,7 @@ func TestLockedStore(t *testing.T) {
 				t.Errorf("Get past its deadline: %v", err)
 			}
 		})
-		within(5*time.Second, 5100*time.Millisecond, func() { wantFault(t, set(s, "a/1", "v"), path, "locked") })
+		within(5*time.Second, 5200*time.Millisecond, func() { wantFault(t, set(s, "a/1", "v"), path, "locked") })
 		within(0, time.Second, func() { wantFault(t, s.Append(t.Context(), 0), path, "locked") })
 		must(t, holder.Close())
 		must(t, set(s, "a/1", "v"))

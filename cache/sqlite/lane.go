@@ -15,6 +15,9 @@ const (
 	// briefPatience replaces it once a wait has run out, until a call succeeds:
 	// a check makes several calls, and should not wait in full for each.
 	briefPatience = 250 * time.Millisecond
+	// maxPause is long enough that a crowd of waiting processes leaves the CPU to
+	// the one that has the lock.
+	maxPause = 200 * time.Millisecond
 )
 
 // A lane is one connection, opened when first needed, and the queue for it.
@@ -36,15 +39,15 @@ func newLane(path string, m mode) *lane {
 }
 
 // run calls f with the lane's connection, again and again while the database is
-// locked. SQLite's own waiting skips some locks, and backs off so far that a
-// process can starve.
+// locked. SQLite's own waiting skips some locks, such as those taken while a
+// store is created.
 func (s *Store) run(ctx context.Context, l *lane, f func(*conn) error) error {
 	deadline := time.Now().Add(patience)
 	if l.stuck.Load() {
 		deadline = time.Now().Add(briefPatience)
 	}
 	err := s.attempt(ctx, l, deadline, f)
-	for pause := 500 * time.Microsecond; locked(err); pause = min(2*pause, 16*time.Millisecond) {
+	for pause := time.Millisecond; locked(err); pause = min(2*pause, maxPause) {
 		if time.Now().After(deadline) {
 			l.stuck.Store(true)
 			break

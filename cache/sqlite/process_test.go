@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -54,14 +55,14 @@ func TestThirtyProcessesCreateTheStoreTogether(t *testing.T) {
 	var children []*exec.Cmd
 	for range 30 {
 		cmd := child(t, path)
-		cmd.Stdin = gate
+		cmd.Stdin, cmd.Stdout = gate, &strings.Builder{}
 		must(t, cmd.Start())
 		children = append(children, cmd)
 	}
 	must(t, start.Close())
 	for _, cmd := range children {
 		if err := cmd.Wait(); err != nil {
-			t.Error(err)
+			t.Error(err, cmd.Stdout)
 		}
 	}
 	var entries int

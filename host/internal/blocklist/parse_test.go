@@ -121,6 +121,7 @@ ftp://old.test/x
 `,
 		entries: 2, listed: "evil.pages.test forms.test/?a=1,2", unlisted: "pages.test forms.test feed.test/phish_detail.php?phish_id=2",
 	},
+	{name: "note of two lines", text: "url,note\nbad.test/x,\"one\ntwo\"\nbad.test/y,\n", entries: 2, skipped: 1, listed: "bad.test/x bad.test/y"},
 	{name: "spreadsheet", text: "Note;URL\n;http://bad.test/x\n", entries: 1, listed: "bad.test/x", unlisted: "bad.test"},
 }
 

@@ -40,21 +40,20 @@ func (t *table) isRow(line string) bool { return strings.ContainsRune(line, t.co
 func (t *table) url(line string) (string, bool) {
 	fields := t.split(line)
 	t.endsInsideRow = strings.Count(line, `"`)%2 == 1
-	// With too many fields or too few, the URL may have been cut short.
-	if len(fields) != t.columns {
+	// With too many fields or too few, the URL may have been cut short, unless the
+	// row only goes on, in a later field, on the next line.
+	whole := len(fields) == t.columns || t.endsInsideRow && len(fields) > t.column
+	if !whole {
 		return "", false
 	}
 	return strings.TrimSpace(fields[t.column]), true
 }
 
-// split returns nil for a line that is not valid CSV.
+// split returns the fields of line, as far as it is valid CSV.
 func (t *table) split(line string) []string {
 	t.buffer.Reset(strings.NewReader(line))
 	r := csv.NewReader(t.buffer)
 	r.Comma, r.TrimLeadingSpace = t.comma, t.comma != '\t'
-	fields, err := r.Read()
-	if err != nil {
-		return nil
-	}
+	fields, _ := r.Read()
 	return fields
 }
