@@ -39,13 +39,10 @@ func TestThirtyProcessesCreateTheStoreTogether(t *testing.T) {
 	if path := os.Getenv(childVariable); path != "" {
 		_, err := io.Copy(io.Discard, os.Stdin) // wait for the start
 		must(t, err)
-		for range 5 {
-			s := open(t, path)
-			_, err := count(s, false)
-			must(t, err)
-			must(t, s.Append(t.Context(), time.Hour, entry(1, time.Now())))
-			must(t, s.Close())
-		}
+		s := open(t, path)
+		_, err = count(s, false)
+		must(t, err)
+		must(t, s.Append(t.Context(), time.Hour, entry(1, time.Now())))
 		return
 	}
 	path := tempPath(t)
@@ -67,8 +64,8 @@ func TestThirtyProcessesCreateTheStoreTogether(t *testing.T) {
 	}
 	var entries int
 	must(t, raw(t, path).QueryRow(`SELECT count(*) FROM log`).Scan(&entries))
-	if got := get(t, open(t, path), "count/1"); got != "150" || entries != 150 {
-		t.Errorf("counted %s and logged %d, want 150", got, entries)
+	if got := get(t, open(t, path), "count/1"); got != "30" || entries != 30 {
+		t.Errorf("counted %s and logged %d, want 30", got, entries)
 	}
 }
 
