@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -47,7 +48,7 @@ func sources(t *testing.T) string {
 			return err
 		case d.Name() == ".git" || d.Name() == "node_modules" || d.Name() == "target":
 			return fs.SkipDir
-		case d.Type().IsRegular() && !strings.Contains(" .md .gz .wasm .png .bin .db ", " "+filepath.Ext(path)+" "):
+		case d.Type().IsRegular() && !slices.Contains([]string{".md", ".gz", ".wasm", ".png", ".bin", ".db"}, filepath.Ext(path)):
 			all.WriteString(fold(read(t, path)) + " ")
 		}
 		return nil

@@ -325,7 +325,7 @@ func TestBudgets(t *testing.T) {
 func TestOverlappingChecksShareOneLookupAndOneStrike(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, "")
-		r.vendor.takes(time.Second, abi.Unknown)
+		r.vendor.saysSlowly(abi.Unknown)
 		check := func(i int) string { return brief(r.Check(t.Context(), Request{URL: page, Agent: fmt.Sprint(i)})) }
 		for _, want := range []string{"block unknown", "ask unknown"} {
 			if got := together(30, check); got[want] != 30 {
@@ -348,7 +348,7 @@ func TestOverlappingChecksShareOneLookupAndOneStrike(t *testing.T) {
 func TestCancelledCallerTakesNobodyWithIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, "")
-		r.vendor.takes(time.Second, abi.Safe)
+		r.vendor.saysSlowly(abi.Safe)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Millisecond)
 		defer cancel()
 		first := make(chan Decision, 1)
@@ -365,7 +365,7 @@ func TestSlowSafeDoesNotUndoANewerFlag(t *testing.T) {
 	for action, slowGets := range map[Action]string{Fetch: "block unsafe", Click: "allow safe"} {
 		synctest.Test(t, func(t *testing.T) {
 			slow := newRig(t, "")
-			slow.vendor.takes(time.Second, abi.Safe)
+			slow.vendor.saysSlowly(abi.Safe)
 			done := make(chan Decision)
 			go func() { done <- slow.Check(t.Context(), Request{URL: page, Action: action}) }()
 			synctest.Wait()

@@ -21,7 +21,7 @@ type home struct {
 
 func openHome(t *testing.T, dir, config string) *home {
 	h := &home{rig: &rig{t: t}, dir: dir}
-	h.write("belay.toml", "store = 'memory'\n"+config)
+	h.write("store = 'memory'\n"+config)
 	var err error
 	if h.Host, err = Open(t.Context(), Options{Home: dir, Logger: slog.New(slog.NewTextHandler(&h.logged, nil))}); err != nil {
 		t.Fatal(err)
@@ -30,8 +30,8 @@ func openHome(t *testing.T, dir, config string) *home {
 	return h
 }
 
-func (h *home) write(name, content string) {
-	if err := os.WriteFile(filepath.Join(h.dir, name), []byte(content), 0o600); err != nil {
+func (h *home) write(content string) {
+	if err := os.WriteFile(filepath.Join(h.dir, "belay.toml"), []byte(content), 0o600); err != nil {
 		h.t.Fatalf("%v", err)
 	}
 }
@@ -39,14 +39,14 @@ func (h *home) write(name, content string) {
 func TestHostFollowsItsConfiguration(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		h := openHome(t, t.TempDir(), `deny = ["ads.example"]`)
-		h.write("belay.toml", "store = 'memory'\ndeny = ['ads.example', 'odd.test']")
+		h.write("store = 'memory'\ndeny = ['ads.example', 'odd.test']")
 		time.Sleep(2 * time.Second)
 		h.expect(page, "block deny_list")
 
 		for want, spoil := range map[string]func(){
-			"not valid TOML":  func() { h.write("belay.toml", `deny = ["ads.example"`) },
-			"takes a restart": func() { h.write("belay.toml", `store = "sqlite"`) },
-			"absent.wasm":     func() { h.write("belay.toml", "store = 'memory'\n[authorities.x]\nmodule = 'absent.wasm'") },
+			"not valid TOML":  func() { h.write(`deny = ["ads.example"`) },
+			"takes a restart": func() { h.write(`store = "sqlite"`) },
+			"absent.wasm":     func() { h.write("store = 'memory'\n[authorities.x]\nmodule = 'absent.wasm'") },
 			"reading the":     func() { os.Remove(filepath.Join(h.dir, "belay.toml")) },
 		} {
 			spoil()
@@ -59,7 +59,7 @@ func TestHostFollowsItsConfiguration(t *testing.T) {
 			}
 		}
 
-		h.write("belay.toml", "store = 'memory'\nallow = ['odd.test']")
+		h.write("store = 'memory'\nallow = ['odd.test']")
 		time.Sleep(2 * time.Second)
 		h.expect(page, "allow allow_list")
 	})
@@ -68,7 +68,7 @@ func TestHostFollowsItsConfiguration(t *testing.T) {
 func TestCheckInFlightFinishesOnTheOldSetup(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, "")
-		r.vendor.takes(time.Second, abi.Unknown)
+		r.vendor.saysSlowly(abi.Unknown)
 		done := make(chan Decision, 1)
 		go func() { done <- r.Check(t.Context(), Request{URL: page}) }()
 		synctest.Wait()

@@ -171,11 +171,11 @@ func (s *script) does(answer func(context.Context, abi.Target) abi.Result) {
 	s.answer = answer
 }
 
-// takes has the script give v after a delay, which costs nothing under synctest.
-func (s *script) takes(delay time.Duration, v abi.Verdict) {
+// saysSlowly has the script give v after a second, which is free under synctest.
+func (s *script) saysSlowly(v abi.Verdict) {
 	s.does(func(ctx context.Context, _ abi.Target) abi.Result {
 		select {
-		case <-time.After(delay):
+		case <-time.After(time.Second):
 			return abi.Result{Verdict: v}
 		case <-ctx.Done():
 			return abi.Result{Verdict: Unavailable}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -126,7 +127,7 @@ func describeEvent(e host.Event) (what, subject string, notes []string) {
 		if e.Would != "" && e.Would != host.Allow {
 			what, notes[0] = "would "+string(e.Would), string(e.Code)
 		}
-		if e.Method != "GET" || e.Action != host.Fetch {
+		if e.Method != http.MethodGet || e.Action != host.Fetch {
 			notes = append(notes, e.Method+" "+string(e.Action))
 		}
 		return what, e.URL, notes

@@ -99,14 +99,15 @@ func (w *Writer) Table(indent string, rows ...Row) {
 	}
 	var table strings.Builder
 	for _, row := range rows {
-		line := indent
+		cells := make([]string, len(row))
 		for i, cell := range row {
 			text, width := w.render(cell)
-			if line += text; i < len(row)-1 {
-				line += strings.Repeat(" ", widths[i]-width+2)
+			if i < len(row)-1 {
+				text += strings.Repeat(" ", widths[i]-width)
 			}
+			cells[i] = text
 		}
-		table.WriteString(strings.TrimRight(line, " ") + "\n")
+		table.WriteString(strings.TrimRight(indent+strings.Join(cells, "  "), " ") + "\n")
 	}
 	w.write(table.String())
 }
