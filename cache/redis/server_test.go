@@ -83,7 +83,7 @@ func (n *node) await(words string, command ...any) {
 
 const (
 	transient  = "save \"\"\nrepl-diskless-sync-delay 0\n"
-	persistent = "save \"\"\nappendonly yes\nappendfsync always\n"
+	persistent = "save \"\"\nappendonly yes\nappendfsync always\nmaxmemory-policy noeviction\n"
 )
 
 func TestContractOnRedis(t *testing.T) {
