@@ -1,0 +1,74 @@
+// Package shell works out which programs a command line would run, and with
+// what arguments, without running anything.
+//
+// It follows variables, loops, functions, pipes, substitutions, nested shells
+// and wrappers such as sudo. Where the line branches, it takes every branch.
+package shell
+
+import (
+	"errors"
+	"path"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Unknown stands in a string for text that only running the line would tell,
+// such as a program's output or a variable that was set earlier.
+const Unknown = "\uffff"
+
+// These bound the work on a line that loops or calls itself.
+const (
+	maxSteps   = 20_000
+	maxDepth   = 100
+	maxChoices = 64
+)
+
+var errTooComplex = errors.New("it is too complex")
+
+// A Command is one run of a program, or one redirection into a file.
+type Command struct {
+	// Args holds the program and its arguments. It is empty for a redirection.
+	Args []string
+	// Stdin is the text on the program's standard input.
+	Stdin string
+	// Output is the file that a redirection writes.
+	Output string
+	// Dir is the working folder.
+	Dir string
+}
+
+// Program returns the bare name of the program, in lower case.
+func (c Command) Program() string {
+	if len(c.Args) == 0 {
+		return ""
+	}
+	name := path.Base(strings.ReplaceAll(c.Args[0], `\`, "/"))
+	return strings.TrimSuffix(strings.ToLower(name), ".exe")
+}
+
+// Commands returns what a line of sh, Bash or Zsh may run. env holds the
+// variables that are known, with PWD for the working folder. On an error, it
+// also returns the commands that it found.
+func Commands(line string, env map[string]string) ([]Command, error) {
+	w := &walker{vars: variables{}, funcs: map[string]*syntax.Stmt{}, printed: map[*syntax.CmdSubst]string{}}
+	for name, value := range env {
+		w.vars[name] = []expand.Variable{text(value)}
+	}
+	w.script(line, Unknown)
+	return w.found, w.err
+}
+
+func parse(line string) (*syntax.File, error) {
+	line = strings.ReplaceAll(line, "\r\n", "\n")
+	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		file, err = syntax.NewParser(syntax.Variant(syntax.LangZsh)).Parse(strings.NewReader(line), "")
+	}
+	if err != nil {
+		// The parser's message quotes the line, which may be a stranger's text.
+		return nil, errors.New("its syntax is not valid")
+	}
+	return file, nil
+}

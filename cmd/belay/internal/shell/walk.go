@@ -1,0 +1,216 @@
+package shell
+
+import (
+	"cmp"
+	"maps"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A walker goes through a script in order. Its methods take the text on
+// standard input, and return the text on standard output.
+type walker struct {
+	vars    variables
+	funcs   map[string]*syntax.Stmt
+	printed map[*syntax.CmdSubst]string
+
+	found        []Command
+	steps, depth int
+	err          error
+}
+
+func (w *walker) fail(err error) { w.err = cmp.Or(w.err, err) }
+
+// step reports whether there is room for one more piece of work.
+func (w *walker) step() bool {
+	if w.steps++; w.steps > maxSteps || w.depth > maxDepth {
+		w.steps = maxSteps
+		w.fail(errTooComplex)
+		return false
+	}
+	return true
+}
+
+func (w *walker) script(line, stdin string) string {
+	file, err := parse(line)
+	if err != nil {
+		w.fail(err)
+		return Unknown
+	}
+	return w.list(file.Stmts, stdin)
+}
+
+func (w *walker) list(stmts []*syntax.Stmt, stdin string) string {
+	var out strings.Builder
+	for _, s := range stmts {
+		out.WriteString(w.stmt(s, stdin))
+	}
+	return out.String()
+}
+
+// maybe walks a part that may not run, or whose assignments may not last.
+// Afterwards each variable may hold its old value or its new one.
+func (w *walker) maybe(part func()) {
+	before := maps.Clone(w.vars)
+	part()
+	w.vars.merge(before)
+}
+
+// apart walks a subshell, whose assignments end with it.
+func (w *walker) apart(part func() string) string {
+	before := maps.Clone(w.vars)
+	defer func() { w.vars = before }()
+	return part()
+}
+
+func (w *walker) stmt(s *syntax.Stmt, stdin string) (stdout string) {
+	w.depth++
+	defer func() { w.depth-- }()
+	if s == nil || !w.step() {
+		return Unknown
+	}
+	for _, r := range s.Redirs {
+		stdin = w.redirect(r, stdin)
+	}
+	if s.Background {
+		return w.apart(func() string { return w.command(s.Cmd, stdin) })
+	}
+	return w.command(s.Cmd, stdin)
+}
+
+func (w *walker) command(cmd syntax.Command, stdin string) string {
+	switch c := cmd.(type) {
+	case nil:
+	case *syntax.CallExpr:
+		return w.call(c, stdin)
+	case *syntax.Block:
+		return w.list(c.Stmts, stdin)
+	case *syntax.Subshell:
+		return w.apart(func() string { return w.list(c.Stmts, stdin) })
+	case *syntax.BinaryCmd:
+		return w.binary(c, stdin)
+	case *syntax.IfClause:
+		w.branches(c, stdin)
+	case *syntax.CaseClause:
+		w.substitute(c.Word)
+		for _, item := range c.Items {
+			w.maybe(func() { w.list(item.Stmts, stdin) })
+		}
+	case *syntax.ForClause:
+		w.forLoop(c, stdin)
+	case *syntax.WhileClause:
+		w.repeat(func() { w.list(c.Cond, stdin); w.list(c.Do, stdin) })
+	case *syntax.FuncDecl:
+		if c.Name == nil { // Zsh runs a nameless function at once
+			return w.stmt(c.Body, stdin)
+		}
+		w.funcs[c.Name.Value] = c.Body
+	case *syntax.DeclClause:
+		for _, a := range c.Args {
+			w.assign(a)
+		}
+	default:
+		w.substitute(c)
+	}
+	return Unknown
+}
+
+func (w *walker) binary(c *syntax.BinaryCmd, stdin string) string {
+	if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
+		out := w.apart(func() string { return w.stmt(c.X, stdin) })
+		w.maybe(func() { out = w.stmt(c.Y, out) })
+		return out
+	}
+	w.stmt(c.X, stdin)
+	w.maybe(func() { w.stmt(c.Y, stdin) })
+	return Unknown
+}
+
+func (w *walker) branches(c *syntax.IfClause, stdin string) {
+	for ; c != nil; c = c.Else {
+		w.list(c.Cond, stdin)
+		w.maybe(func() { w.list(c.Then, stdin) })
+	}
+}
+
+// repeat walks a loop's body twice, so that its start sees what its end assigns.
+func (w *walker) repeat(body func()) {
+	w.maybe(body)
+	w.maybe(body)
+}
+
+func (w *walker) forLoop(c *syntax.ForClause, stdin string) {
+	loop, ok := c.Loop.(*syntax.WordIter)
+	if !ok {
+		w.substitute(c.Loop)
+		w.repeat(func() { w.list(c.Do, stdin) })
+		return
+	}
+	var items []string
+	for _, fields := range w.fields(loop.Items) {
+		items = append(items, fields...)
+	}
+	if !loop.InPos.IsValid() {
+		for _, args := range w.vars.get("@") {
+			items = append(items, args.List...)
+		}
+	}
+	for _, item := range few(items) {
+		w.maybe(func() {
+			w.vars.set(loop.Name.Value, item)
+			w.list(c.Do, stdin)
+		})
+	}
+}
+
+// redirect returns the standard input after r.
+func (w *walker) redirect(r *syntax.Redirect, stdin string) string {
+	switch r.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		return w.document(r)
+	case syntax.WordHdoc:
+		return single(w.literals(r.Word, expand.Literal)) + "\n"
+	case syntax.RdrIn, syntax.DplIn:
+		w.substitute(r.Word)
+		return Unknown
+	}
+	for _, file := range w.literals(r.Word, expand.Literal) {
+		w.emit(Command{Output: file})
+	}
+	return stdin
+}
+
+func (w *walker) document(r *syntax.Redirect) string {
+	if r.Hdoc == nil {
+		return ""
+	}
+	if end := r.Word.Lit(); end == "" || strings.Contains(end, `\`) {
+		return r.Hdoc.Lit() // a quoted delimiter turns expansion off
+	}
+	return single(w.literals(r.Hdoc, expand.Document))
+}
+
+// substitute walks the statements inside a node, such as $(…) in a word, and
+// notes what each substitution prints.
+func (w *walker) substitute(node syntax.Node) {
+	syntax.Walk(node, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.CmdSubst:
+			w.printed[n] = w.apart(func() string { return w.list(n.Stmts, Unknown) })
+			return false
+		case *syntax.Stmt:
+			w.maybe(func() { w.stmt(n, Unknown) })
+			return false
+		}
+		return true
+	})
+}
+
+func (w *walker) emit(c Command) {
+	for _, dir := range w.vars.get("PWD") {
+		c.Dir = dir.Str
+		w.found = append(w.found, c)
+	}
+}
