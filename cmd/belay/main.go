@@ -73,6 +73,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Check URLs:",
 		a.checkCommand(),
 		a.planCommand(),
+		a.hookCommand(),
 	)
 	group("Answer requests:",
 		a.approvalsCommand(),
@@ -89,6 +90,9 @@ func (a *app) rootCommand() *cobra.Command {
 		a.onThisMachine(a.tokenCommand()),
 	)
 	group("Set up:",
+		a.installCommand(),
+		a.uninstallCommand(),
+		a.doctorCommand(),
 		a.onThisMachine(a.initCommand()),
 		a.listsCommand(),
 		a.pluginCommand(),

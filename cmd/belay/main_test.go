@@ -53,6 +53,7 @@ func TestScripts(t *testing.T) {
 			"exits":   scriptExits,
 			"capture": scriptCapture,
 			"expand":  scriptExpand,
+			"event":   scriptEvent,
 			"write":   scriptWrite,
 			"vendor":  scriptVendor,
 			"serve":   scriptServe,
