@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/belay/belay/cmd/belay/internal/api"
+	"github.com/belay/belay/cmd/belay/internal/inbox"
 	"github.com/belay/belay/cmd/belay/internal/tokens"
 	"github.com/belay/belay/host"
 )
@@ -112,6 +113,7 @@ func (s *Server) Serve(ctx context.Context) error {
 func (s *Server) httpServer(life context.Context) *http.Server {
 	mux := http.NewServeMux()
 	(&api.Server{Host: s.host, Tokens: s.tokens, Reload: s.Reload, Life: life}).Register(mux)
+	mux.Handle("/", inbox.New(s.host, s.tokens, s.opts.Names))
 	return &http.Server{
 		Handler:           mux,
 		ReadHeaderTimeout: 10 * time.Second,
