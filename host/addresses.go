@@ -39,7 +39,7 @@ func (h *Host) CheckAddresses(ctx context.Context, req Request, addrs []netip.Ad
 }
 
 func (c *check) refusesAddress(addr netip.Addr) (Decision, bool) {
-	if p, ok := c.policy.Deny.Covers(addr, c.port()); ok {
+	if p, ok := c.policy.Deny.Covers(addr, c.url.EffectivePort()); ok {
 		return denied(p), true
 	}
 	if !weburl.PrivateAddr(addr, c.setup.PublicRanges) {
@@ -55,17 +55,6 @@ func (c *check) refusesAddress(addr netip.Addr) (Decision, bool) {
 	}
 	return blocked(CodePrivateAddress, "its public name leads to a private address",
 		"Use another source, or ask the user to add the host to the allow list."), true
-}
-
-func (c *check) port() string {
-	switch {
-	case c.url.Port != "":
-		return c.url.Port
-	case c.url.Scheme == "http":
-		return "80"
-	default:
-		return "443"
-	}
 }
 
 // redirectedFromPublic takes a page for public unless it is known not to be.

@@ -20,7 +20,11 @@ func (h *Host) Check(ctx context.Context, req Request) Decision {
 	req = req.complete(ctx)
 	return h.withPerson(ctx, req.Wait, func() Decision {
 		c := &check{host: h, req: req}
-		return c.decide(ctx, c.rules)
+		return c.decide(ctx, func(ctx context.Context) (Decision, error) {
+			d, err := c.rules(ctx)
+			c.noteOpened(ctx, d)
+			return d, err
+		})
 	})
 }
 
@@ -80,6 +84,9 @@ func (c *check) apply(ctx context.Context, rules func(context.Context) (Decision
 func (c *check) rules(ctx context.Context) (Decision, error) {
 	if d, ok, err := c.lists(); ok || err != nil {
 		return d, err
+	}
+	if ok, err := c.hasProvenance(ctx); !ok || err != nil {
+		return c.lacksProvenance(), err
 	}
 	if c.policy.Actions[string(c.req.Action)] == config.Block {
 		return blocked(CodeAction, "the policy does not allow the action "+string(c.req.Action), tellTheUser), nil

@@ -31,6 +31,11 @@ type Event struct {
 	// Source is where a link came from.
 	Source string `json:"source,omitempty"`
 
+	// From, Query and Links describe a text that the agent was shown.
+	From  Origin `json:"from,omitempty"`
+	Query string `json:"query,omitempty"`
+	Links int    `json:"links,omitempty"`
+
 	// By, Scope and Expires describe an answer.
 	By      string    `json:"by,omitempty"`
 	Scope   Scope     `json:"scope,omitempty"`
@@ -46,6 +51,7 @@ const (
 	EventApproved EventKind = "approved"
 	EventRefused  EventKind = "refused"
 	EventRevoked  EventKind = "revoked"
+	EventSeen     EventKind = "seen"
 )
 
 // A LogFilter selects events. Its zero fields select everything.

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -35,12 +36,19 @@ func (a *app) logCommand() *cobra.Command {
 	cmd.Flags().StringVar((*string)(&filter.Outcome), "outcome", "", "only allow, block or ask")
 	limit := cmd.Flags().UintP("limit", "n", 0, "only the last `N` events (default: 50 on a terminal with no filter, else all)")
 	follow := cmd.Flags().BoolP("follow", "f", false, "go on printing events as they are logged")
+	answer := cmd.Flags().String("verify", "", "list the links in this `file` (or -) that the run never opened; exit 3 if there are any")
+	cmd.MarkFlagsMutuallyExclusive("verify", "follow")
+	cmd.MarkFlagsMutuallyExclusive("verify", "limit")
+	cmd.MarkFlagsMutuallyExclusive("verify", "outcome")
 	complete(cmd, "outcome", "allow", "block", "ask")
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		h, err := a.guard(cmd.Context())
 		if err != nil {
 			return err
+		}
+		if cmd.Flags().Changed("verify") {
+			return a.verify(cmd.Context(), h, filter, *answer, *asJSON)
 		}
 		if !cmd.Flags().Changed("limit") && filter == (host.LogFilter{}) && a.out.IsTerminal() {
 			*limit = defaultLogLimit
@@ -130,7 +138,15 @@ func describeEvent(e host.Event) (what, subject string, notes []string) {
 		if e.Method != http.MethodGet || e.Action != host.Fetch {
 			notes = append(notes, e.Method+" "+string(e.Action))
 		}
+		if e.Source != "" {
+			notes = append(notes, e.Source)
+		}
 		return what, e.URL, notes
+	case host.EventSeen:
+		if e.From == host.FromUser {
+			return "user", "shared links or named sites", []string{countLinks(e.Links)}
+		}
+		return string(e.From), strconv.Quote(e.Query), []string{countLinks(e.Links)}
 	default:
 		return string(e.Kind), e.URL, []string{"request " + e.Approval, string(e.Scope), "by " + cmp.Or(e.By, "someone unnamed")}
 	}

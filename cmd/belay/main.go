@@ -73,6 +73,7 @@ func (a *app) rootCommand() *cobra.Command {
 	group("Check URLs:",
 		a.checkCommand(),
 		a.planCommand(),
+		a.seenCommand(),
 		a.hookCommand(),
 	)
 	group("Answer requests:",

@@ -30,6 +30,14 @@ type Link struct {
 	Site bool
 }
 
+// Readings returns URL, and Longer if there is one.
+func (l Link) Readings() []*weburl.URL {
+	if l.Longer == nil {
+		return []*weburl.URL{l.URL}
+	}
+	return []*weburl.URL{l.URL, l.Longer}
+}
+
 // Find returns each link in text once, in order. Relative links in HTML and
 // Markdown count if page, where the text came from, is not nil.
 func Find(text string, page *weburl.URL) []Link {

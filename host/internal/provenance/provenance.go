@@ -8,7 +8,6 @@ package provenance
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -54,9 +53,6 @@ func Record(ctx context.Context, store cache.Store, s Sighting) (int, error) {
 	if s.Run == "" {
 		return 0, errNoRun
 	}
-	if s.From != User && s.From != Search && s.From != Page {
-		return 0, fmt.Errorf("a text comes from user, search or page, not from %q", s.From)
-	}
 	if s.From == Page && s.Page != nil {
 		if opened, err := record.Get[bool](ctx, store, openedKey(s.Run, s.Page)); !opened {
 			return 0, err
@@ -65,11 +61,9 @@ func Record(ctx context.Context, store cache.Store, s Sighting) (int, error) {
 	found := s.links()
 	byKey := map[string][]string{}
 	for _, link := range found {
-		for _, u := range []*weburl.URL{link.URL, link.Longer} {
-			if u != nil {
-				key := shelfKey(s.Run, s.From, u)
-				byKey[key] = append(byKey[key], marksOf(link, u)...)
-			}
+		for _, u := range link.Readings() {
+			key := shelfKey(s.Run, s.From, u)
+			byKey[key] = append(byKey[key], marksOf(link, u)...)
 		}
 	}
 	for key, marks := range byKey {
@@ -91,7 +85,7 @@ func (s Sighting) links() []links.Link {
 	}
 	query := newEcho(asked)
 	return slices.DeleteFunc(links.Find(s.Text, s.Page), func(link links.Link) bool {
-		return link.Site || query.repeatedBy(link.URL)
+		return link.Site || slices.ContainsFunc(link.Readings(), query.repeatedBy)
 	})
 }
 

@@ -233,9 +233,6 @@ func TestErrors(t *testing.T) {
 	if _, err := Record(t.Context(), w, Sighting{From: User, Text: "a.test"}); !errors.Is(err, errNoRun) {
 		t.Errorf("without a run: %v", err)
 	}
-	if _, err := Record(t.Context(), w, Sighting{Run: "r", From: "model"}); err == nil {
-		t.Error("an unknown origin was accepted")
-	}
 	w.fault = errors.New("disk full")
 	if _, err := Record(t.Context(), w, Sighting{Run: "r", From: User, Text: "a.test"}); !errors.Is(err, w.fault) {
 		t.Errorf("Record: %v", err)

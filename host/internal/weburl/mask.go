@@ -28,10 +28,23 @@ func Mask(raw string) string {
 			masked = masked[:start] + redacted + masked[at:]
 		}
 	}
-	if len(masked) > maxShown {
-		masked = masked[:maxShown] + "…"
+	return bounded(masked)
+}
+
+// MaskText masks the URLs and credentials among the words of a short text.
+func MaskText(text string) string {
+	words := strings.Fields(text[:min(len(text), MaxLength)])
+	for i, word := range words {
+		words[i] = maskURL(word, 0)
 	}
-	return strings.ToValidUTF8(masked, "\uFFFD")
+	return bounded(strings.Join(words, " "))
+}
+
+func bounded(text string) string {
+	if len(text) > maxShown {
+		text = text[:maxShown] + "…"
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
 }
 
 // maskURL masks a URL, a relative link or any other text. Like the functions

@@ -1,0 +1,151 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/belay/belay/host/internal/config"
+	"github.com/belay/belay/host/internal/links"
+	"github.com/belay/belay/host/internal/provenance"
+	"github.com/belay/belay/host/internal/weburl"
+)
+
+// MaxSighting is how many bytes of a [Sighting]'s text are read.
+const MaxSighting = links.MaxText
+
+// maxQuery bounds the work of telling a result from an echo.
+const maxQuery = 64 << 10
+
+// A Sighting is a text that an agent was shown. Only a harness may report one:
+// a model that could would give any link provenance.
+type Sighting struct {
+	From Origin `json:"from"`
+	// Text is prose, Markdown, HTML or JSON.
+	Text string `json:"text"`
+	// Query is what the agent searched for, or asked about a page. A link that
+	// only echoes it does not count.
+	Query string `json:"query,omitempty"`
+	// Page is the URL of a text [FromPage]. With it, relative links count too,
+	// but no link does unless the run was allowed to open the page.
+	Page string `json:"page,omitempty"`
+
+	// If empty, Agent and Run come from the context. A run is required.
+	Agent string `json:"agent,omitempty"`
+	Run   string `json:"run,omitempty"`
+}
+
+// An Origin says who showed a text to an agent.
+type Origin string
+
+// The origins. Only a user can name a whole site.
+const (
+	FromUser   Origin = "user"
+	FromSearch Origin = "search"
+	FromPage   Origin = "page"
+)
+
+// Validate reports what [Host.Seen] would refuse, apart from a missing run.
+func (s Sighting) Validate() error {
+	switch {
+	case s.From != FromUser && s.From != FromSearch && s.From != FromPage:
+		return fmt.Errorf("a text comes from user, search or page, not from %q", clip(string(s.From)))
+	case s.Page != "" && s.From != FromPage:
+		return fmt.Errorf("a text from %s has no page", s.From)
+	case len(s.Query) > maxQuery:
+		return errors.New("the query is longer than 64 KiB")
+	}
+	if _, err := s.page(); err != nil {
+		return fmt.Errorf("the page: %w", err)
+	}
+	return Request{Agent: s.Agent, Run: s.Run}.Validate()
+}
+
+func (s Sighting) page() (*weburl.URL, error) {
+	if s.Page == "" {
+		return nil, nil
+	}
+	return weburl.Parse(s.Page)
+}
+
+// Seen gives provenance to the links in a text, for the next 24 hours of its
+// run, and returns how many links and sites counted. A search is logged.
+func (h *Host) Seen(ctx context.Context, s Sighting) (int, error) {
+	agent, run := FromContext(ctx)
+	s.Agent, s.Run = cmp.Or(s.Agent, agent), cmp.Or(s.Run, run)
+	if err := s.Validate(); err != nil {
+		return 0, err
+	}
+	setup, err := h.acquire()
+	if err != nil {
+		return 0, err
+	}
+	defer setup.release()
+
+	page, _ := s.page() // validated above
+	count, err := provenance.Record(ctx, h.store, provenance.Sighting{
+		Run: s.Run, From: provenance.From(s.From), Text: s.Text, Query: s.Query, Page: page,
+	})
+	if err != nil {
+		return 0, fmt.Errorf("recording links: %w", err)
+	}
+	// A page is in the log already, as a decision.
+	if s.From == FromSearch || s.From == FromUser && count > 0 {
+		h.append(setup, Event{
+			Kind: EventSeen, Agent: s.Agent, Run: s.Run, Decision: Decision{Verdicts: []Verdict{}},
+			From: s.From, Query: weburl.MaskText(s.Query), Links: count,
+		}, nil)
+	}
+	return count, nil
+}
+
+// Inherit lets a sub-agent's run open whatever its parent's run has seen, or
+// sees in the next 24 hours. Nothing flows back to the parent.
+func (h *Host) Inherit(ctx context.Context, run, parent string) error {
+	setup, err := h.acquire()
+	if err != nil {
+		return err
+	}
+	defer setup.release()
+	return provenance.Inherit(ctx, h.store, run, parent)
+}
+
+// hasProvenance also notes where the link came from.
+func (c *check) hasProvenance(ctx context.Context) (ok bool, err error) {
+	switch {
+	case c.policy.Provenance == config.ProvenanceOff:
+		return true, nil
+	case c.req.Redirect != nil:
+		c.source = "a redirect"
+		if from, err := weburl.Parse(c.req.Redirect.From); err == nil {
+			c.source += " from " + from.Host
+		}
+	default:
+		c.source, err = provenance.Source(ctx, c.host.store, c.req.Run, c.url, c.policy.Provenance == config.ProvenanceLinks)
+	}
+	return c.source != "", err
+}
+
+func (c *check) lacksProvenance() Decision {
+	if c.req.Run == "" {
+		return blocked(CodeProvenance, "the policy allows only links that this run was shown, and the request names no run", tellTheUser)
+	}
+	shown := "the user or a search"
+	if c.policy.Provenance == config.ProvenanceLinks {
+		shown = "the user, a search or a page that you read"
+	}
+	return blocked(CodeProvenance, "it did not come from "+shown,
+		"Search first and open a result exactly as it is given, or ask the user for the link.")
+}
+
+// noteOpened lets the links on an allowed page count. If that fails they merely
+// do not, so the decision stands.
+func (c *check) noteOpened(ctx context.Context, d Decision) {
+	if d.Outcome != Allow || c.policy.Provenance != config.ProvenanceLinks || c.req.Run == "" {
+		return
+	}
+	if err := provenance.Opened(ctx, c.host.store, c.req.Run, c.url); err != nil {
+		c.host.log.Warn("the links on a page will have no provenance", "host", c.url.Host, "error", err)
+	}
+}
