@@ -40,17 +40,22 @@ func startServer(home, address string, env ...string) (*serverProcess, error) {
 	return p, nil
 }
 
-func (p *serverProcess) kill() {
-	_ = p.Process.Kill() // it may have ended already
-	_ = p.Wait()
+func kill(cmd *exec.Cmd) {
+	_ = cmd.Process.Kill() // it may have ended already
+	_ = cmd.Wait()
 }
 
 type serverKey struct{}
 
-// serve starts a server at $SERVER, and serve stop wants it to end in good order.
+// serve starts a server at $SERVER.
+// serve hangup sends it SIGHUP, and serve stop wants it to end in good order.
 func scriptServe(ts *testscript.TestScript, _ bool, args []string) {
 	running := ts.Value(serverKey{}).(**serverProcess)
-	if len(args) > 0 {
+	switch strings.Join(args, " ") {
+	case "hangup":
+		ts.Check((*running).Process.Signal(syscall.SIGHUP))
+		return
+	case "stop":
 		ts.Check((*running).Process.Signal(syscall.SIGTERM))
 		ts.Check((*running).Wait())
 		return
@@ -58,6 +63,6 @@ func scriptServe(ts *testscript.TestScript, _ bool, args []string) {
 	p, err := startServer(ts.Getenv("BELAY_HOME"), "127.0.0.1:0")
 	ts.Check(err)
 	*running = p
-	ts.Defer(p.kill)
+	ts.Defer(func() { kill(p.Cmd) })
 	ts.Setenv("SERVER", p.url)
 }

@@ -46,7 +46,7 @@ func LogQuery(f host.LogFilter) string {
 	}
 	for name, t := range map[string]time.Time{"since": f.Since, "until": f.Until} {
 		if !t.IsZero() {
-			q.Set(name, t.UTC().Format(time.RFC3339Nano))
+			q.Set(name, t.Format(time.RFC3339Nano))
 		}
 	}
 	return q.Encode()
