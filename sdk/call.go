@@ -54,6 +54,7 @@ func (c *Call) state() string {
 // request and runs your function again from the top, and now Do returns the
 // response. So the function must make the same requests, in the same order,
 // each time. Requests made before the first error is returned go out together.
+// Earlier rounds' responses travel in the reply, and count towards its 1 MiB.
 func (c *Call) Do(request abi.Request) (abi.Response, error) {
 	if c.used == len(c.responses) {
 		if request.Method == "" {

@@ -2,15 +2,15 @@
 # Compilers for the authorities that are not written in Go.
 
 conda_install() {
-	local prefix="$TOOLS/$1" program="$2"
-	shift 2
-	[[ -x "$prefix/bin/$program" ]] || micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@"
-	# Link only what is needed: an environment's bin also shadows system tools.
-	for tool in cargo cargo-clippy cargo-fmt clippy-driver rustc rustdoc rustfmt zig; do
-		if [[ -x "$prefix/bin/$tool" ]]; then
-			ln -sf "$prefix/bin/$tool" "$TOOLS/guest-bin/$tool"
-		fi
-	done
+  local prefix="$TOOLS/$1" program="$2"
+  shift 2
+  [[ -x "$prefix/bin/$program" ]] || micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@"
+  # Link only what is needed: an environment's bin also shadows system tools.
+  for tool in cargo cargo-clippy cargo-fmt clippy-driver rustc rustdoc rustfmt zig; do
+    if [[ -x "$prefix/bin/$tool" ]]; then
+      ln -sf "$prefix/bin/$tool" "$TOOLS/guest-bin/$tool"
+    fi
+  done
 }
 
 mkdir -p "$TOOLS/guest-bin"

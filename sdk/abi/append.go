@@ -91,10 +91,30 @@ func appendText[T ~string](s *T, dst []byte) []byte { return appendQuoted(dst, s
 // appendFloat writes NaN and the infinities as they are. That is not JSON, so
 // the reader fails, where a stand-in such as 0 could pass for "no risk".
 func appendFloat(dst []byte, f float64) []byte {
-	if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e21) {
+	size := math.Abs(f)
+	switch thousandths := math.Floor(size*1000 + 0.5); {
+	case size < 1e9 && thousandths/1000 == size:
+		if f < 0 {
+			dst = append(dst, '-')
+		}
+		return appendThousandths(dst, int64(thousandths))
+	case size < 1e-6 || size >= 1e21:
 		return strconv.AppendFloat(dst, f, 'e', -1, 64)
 	}
 	return strconv.AppendFloat(dst, f, 'f', -1, 64)
+}
+
+// appendThousandths writes the short decimals that scores and weights mostly
+// are. In Wasm, strconv's search for the shortest form takes over a microsecond.
+func appendThousandths(dst []byte, n int64) []byte {
+	dst = strconv.AppendInt(dst, n/1000, 10)
+	if n %= 1000; n > 0 {
+		dst = append(dst, '.')
+	}
+	for unit := int64(100); n > 0; n, unit = n%unit, unit/10 {
+		dst = append(dst, byte('0'+n/unit))
+	}
+	return dst
 }
 
 // appendQuoted writes each byte of invalid UTF-8 as U+FFFD.
@@ -102,10 +122,7 @@ func appendQuoted(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
 	for {
-		n := 0
-		for n < len(s) && s[n] < utf8.RuneSelf && plainByte(s[n]) {
-			n++
-		}
+		n := plainPrefix(s)
 		if dst = append(dst, s[:n]...); n == len(s) {
 			return append(dst, '"')
 		}

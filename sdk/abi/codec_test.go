@@ -1,8 +1,13 @@
 package abi
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
+	"math"
 	"reflect"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -43,4 +48,119 @@ func requireSet(t *testing.T, v reflect.Value, path string) {
 			requireSet(t, value, path+"."+field.Name)
 		}
 	}
+}
+
+func TestParseErrors(t *testing.T) {
+	for line, want := range map[string]string{
+		``:                              "expected an object",
+		`null`:                          "expected an object",
+		`{"abi":1} {}`:                  "text after",
+		"{}\x00":                        "text after",
+		`{"abi":1,}`:                    "expected a string",
+		`{"abi":1.0}`:                   "expected an integer",
+		`{"abi":01}`:                    "expected , or }",
+		`{"abi":1,"\u0061bi":1}`:        `repeated key at byte 22, after key "abi"`,
+		`{"x":{"a":null,"a":1}}`:        "repeated key",
+		`{"state":"` + "\xff" + `"}`:    "invalid UTF-8",
+		`{"state":"\x"}`:                "invalid escape",
+		`{"state":"` + "\n" + `"}`:      "unfinished string",
+		`{"result":{"risk":"0"}}`:       `expected a number at byte 18, after key "risk"`,
+		`{"result":{"risk":1e999}}`:     "out of range",
+		`{"result":{"signals":[null]}}`: "expected an object",
+		`{"error":{"url_only":1}}`:      "expected true or false",
+
+		`{"requests":[{"body_base64":"_w"}]}`:                 "base64",
+		`{"x":` + strings.Repeat("[", 1<<20):                  "nested too deeply",
+		`{` + manyKeys(100_000) + `"k7":0,"state":"the end"}`: "repeated key",
+	} {
+		reply, err := ParseReply([]byte(line))
+		if err == nil || !strings.Contains(err.Error(), want) || !reflect.ValueOf(reply).IsZero() {
+			t.Errorf("%.40q: got %+v, %v; want %s", line, reply, err, want)
+		}
+	}
+}
+
+func manyKeys(n int) string {
+	var keys strings.Builder
+	for i := range n {
+		fmt.Fprintf(&keys, `"k%d":0,`, i)
+	}
+	return keys.String()
+}
+
+func TestNaNIsNeverReadAsANumber(t *testing.T) {
+	for _, risk := range []float64{math.NaN(), math.Inf(1), math.Inf(-1)} {
+		text := (&Result{Verdict: Safe, Risk: risk}).AppendJSON(nil)
+		if result, err := ParseResult(text); err == nil {
+			t.Errorf("%s was read as %+v", text, result)
+		}
+	}
+}
+
+func TestAllocations(t *testing.T) {
+	line := []byte(`{"abi":1,"op":"check","settings":{},"id":"i","time":1,"target":{"url":"https://example.test/","path":"/"}}`)
+	buffer := make([]byte, 0, 1024)
+	got := testing.AllocsPerRun(10, func() {
+		m, _ := ParseMessage(line)
+		buffer = m.AppendJSON(buffer[:0])
+	})
+	if got > 1 {
+		t.Errorf("reading and writing a check made %v allocations, want only the copy of the line", got)
+	}
+}
+
+func FuzzMessage(f *testing.F) { fuzzCodec(f, fullMessage, ParseMessage, (*Message).AppendJSON) }
+func FuzzReply(f *testing.F)   { fuzzCodec(f, fullReply, ParseReply, (*Reply).AppendJSON) }
+
+// fuzzCodec requires that what we accept is JSON, that encoding/json reads the
+// same from it, and that what we write stays the same through both readers.
+func fuzzCodec[T any](f *testing.F, seed string, parse func([]byte) (T, error), write func(*T, []byte) []byte) {
+	f.Add([]byte(seed))
+	f.Add([]byte("{\"abi\":-0,\"settings\":[\r\n],\"state\":\"\\ud83d\\ude00\\ud800\\/\",\"info\":{\"remote\":{}},\"x\":null}"))
+	f.Fuzz(func(t *testing.T, line []byte) {
+		ours, err := parse(line)
+		if err != nil {
+			return
+		}
+		written := write(&ours, nil)
+		if bytes.ContainsAny(written, "\r\n") {
+			t.Fatalf("wrote more than a line: %q", written)
+		}
+		if again, err := parse(written); err != nil || !bytes.Equal(write(&again, nil), written) {
+			t.Fatalf("%s did not survive a second reading: %v", written, err)
+		}
+		for _, text := range [][]byte{written, line} {
+			var theirs T
+			if hasFoldedKey(JSON(text)) {
+				continue
+			}
+			if err := json.Unmarshal(text, &theirs); err != nil || !bytes.Equal(write(&theirs, nil), written) {
+				t.Fatalf("from %s encoding/json reads %s, %v; we read %s", text, write(&theirs, nil), err, written)
+			}
+		}
+	})
+}
+
+// hasFoldedKey finds a key that encoding/json might match by ignoring its case.
+func hasFoldedKey(j JSON) bool {
+	for key, value := range j.Members() {
+		if strings.ToLower(strings.ToUpper(key)) != key || hasFoldedKey(value) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(slices.Collect(j.Elements()), hasFoldedKey)
+}
+
+func BenchmarkParseResult(b *testing.B) {
+	text := []byte(JSON(fullReply).Get("result"))
+	b.Run("abi", func(b *testing.B) {
+		for b.Loop() {
+			_, _ = ParseResult(text)
+		}
+	})
+	b.Run("encoding-json", func(b *testing.B) {
+		for b.Loop() {
+			_ = json.Unmarshal(text, new(Result))
+		}
+	})
 }

@@ -124,10 +124,21 @@ func (j JSON) Bool() (value, ok bool) {
 	return false, false
 }
 
+// IsArray reports whether j is an array.
+func (j JSON) IsArray() bool { return j.opensWith('[') }
+
+// IsObject reports whether j is an object.
+func (j JSON) IsObject() bool { return j.opensWith('{') }
+
+func (j JSON) opensWith(c byte) bool {
+	s := scanner{text: string(j)}
+	return s.peek() == c && j.Valid()
+}
+
 // Elements ranges over an array. Any other value has none.
 func (j JSON) Elements() iter.Seq[JSON] {
 	return func(yield func(JSON) bool) {
-		if s := (scanner{text: string(j)}); s.peek() == '[' && j.Valid() {
+		if s := (scanner{text: string(j)}); j.IsArray() {
 			s.elements(func() bool { return yield(s.value()) })
 		}
 	}
@@ -136,7 +147,7 @@ func (j JSON) Elements() iter.Seq[JSON] {
 // Members ranges over an object, in its order. Any other value has none.
 func (j JSON) Members() iter.Seq2[string, JSON] {
 	return func(yield func(string, JSON) bool) {
-		if s := (scanner{text: string(j)}); s.peek() == '{' && j.Valid() {
+		if s := (scanner{text: string(j)}); j.IsObject() {
 			s.members(func(key string) bool { return yield(key, s.value()) })
 		}
 	}

@@ -39,7 +39,7 @@ func ParseResult(text []byte) (Result, error) {
 
 // fields is members, without those that are null.
 func (s *scanner) fields(yield func(key string) bool) {
-	s.members(func(key string) bool { return s.word("null") || yield(key) })
+	s.members(func(key string) bool { return s.peek() == 'n' && s.word("null") || yield(key) })
 }
 
 func (s *scanner) bool() bool {

@@ -2,11 +2,10 @@ package abi
 
 import (
 	"errors"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 )
 
 // maxDepth bounds nesting, and with it the scanner's recursion.
@@ -51,9 +50,13 @@ func (s *scanner) peek() byte {
 	return 0
 }
 
+// at reports whether c is the very next byte. Unlike peek it is inlined, and in
+// Wasm a call or a turn of a loop costs far more than it does natively.
+func (s *scanner) at(c byte) bool { return s.pos < len(s.text) && s.text[s.pos] == c }
+
 // take consumes the punctuation mark c if it comes next.
 func (s *scanner) take(c byte) bool {
-	if s.peek() != c {
+	if !s.at(c) && s.peek() != c {
 		return false
 	}
 	s.pos++
@@ -107,39 +110,42 @@ func (s *scanner) elements(yield func() bool) {
 // members ranges over an object's keys. The loop's body consumes each value.
 // A repeated key is an error: two readers might pick different values.
 func (s *scanner) members(yield func(key string) bool) {
-	var room [16]string
+	var room [12]string
 	keys := room[:0]
+	var marks uint64
 	for more := s.enter('{', '}', "an object"); more; more = s.next('}') {
 		key := s.string()
 		if !s.take(':') {
 			s.fail("expected :")
 			return
 		}
-		s.key, keys = key, append(keys, key)
+		s.key, keys, marks = key, append(keys, key), marks|mark(key)
 		if !yield(key) {
 			return
 		}
 	}
-	if key, ok := repeated(keys); ok {
-		s.key = key
-		s.fail("repeated key")
+	if bits.OnesCount64(marks) < len(keys) {
+		s.requireDistinct(keys)
 	}
 }
 
-func repeated(keys []string) (string, bool) {
-	// Comparing all pairs is quickest for the usual small object. Sorting keeps
-	// a huge one from taking quadratic time.
-	reach := len(keys)
-	if reach > 16 {
-		slices.Sort(keys)
-		reach = 1
+// mark hashes a key to one bit. Keys with different marks differ, which spares
+// the protocol's own objects the sorting in requireDistinct.
+func mark(key string) uint64 {
+	if key == "" {
+		return 1
 	}
-	for i, key := range keys {
-		if slices.Contains(keys[max(0, i-reach):i], key) {
-			return key, true
+	return 1 << ((2*byte(len(key)) + key[0] + 8*key[len(key)-1]) % 64)
+}
+
+func (s *scanner) requireDistinct(keys []string) {
+	slices.Sort(keys)
+	for i := 1; i < len(keys); i++ {
+		if keys[i] == keys[i-1] {
+			s.key = keys[i]
+			s.fail("repeated key")
 		}
 	}
-	return "", false
 }
 
 // value consumes any value and returns its text.
@@ -198,78 +204,4 @@ func (s *scanner) digits() bool {
 		s.pos++
 	}
 	return s.pos > start
-}
-
-// string consumes a string. One with no escapes costs no allocation.
-func (s *scanner) string() string {
-	if !s.take('"') {
-		s.fail("expected a string")
-		return ""
-	}
-	run := s.plain()
-	if s.pos < len(s.text) && s.text[s.pos] == '"' {
-		s.pos++
-		return run
-	}
-	out := []byte(run)
-	for s.oneOf(`\`) {
-		out = utf8.AppendRune(out, s.escape())
-		out = append(out, s.plain()...)
-	}
-	if !s.oneOf(`"`) {
-		s.fail("unfinished string")
-	}
-	return string(out)
-}
-
-// plain consumes the characters of a string that stand for themselves.
-func (s *scanner) plain() string {
-	rest := s.text[s.pos:]
-	n, bits := 0, byte(0)
-	for ; n < len(rest) && plainByte(rest[n]); n++ {
-		bits |= rest[n]
-	}
-	s.pos += n
-	if bits >= utf8.RuneSelf && !utf8.ValidString(rest[:n]) {
-		s.fail("invalid UTF-8")
-	}
-	return rest[:n]
-}
-
-func plainByte(c byte) bool { return c >= ' ' && c != '"' && c != '\\' }
-
-// The short escapes, and what each stands for.
-const (
-	escapeLetters = `"\/bfnrt`
-	escapedBytes  = "\"\\/\b\f\n\r\t"
-)
-
-// escape consumes what follows a backslash. Half a surrogate pair is U+FFFD.
-func (s *scanner) escape() rune {
-	if s.oneOf(escapeLetters) {
-		return rune(escapedBytes[strings.IndexByte(escapeLetters, s.text[s.pos-1])])
-	}
-	r, ok := codeUnit(s.text[s.pos-1:])
-	if !ok {
-		s.fail("invalid escape")
-		return 0
-	}
-	s.pos += len("u0000")
-	if !utf16.IsSurrogate(r) {
-		return r
-	}
-	low, _ := codeUnit(s.text[s.pos:])
-	if r = utf16.DecodeRune(r, low); r != utf8.RuneError {
-		s.pos += len(`\u0000`)
-	}
-	return r
-}
-
-// codeUnit reads the \uXXXX that text begins with.
-func codeUnit(text string) (rune, bool) {
-	if len(text) < 6 || text[:2] != `\u` {
-		return 0, false
-	}
-	n, err := strconv.ParseUint(text[2:6], 16, 16)
-	return rune(n), err == nil
 }

@@ -74,8 +74,8 @@ func parse(data []byte) (file File, err error) {
 	if err := json.Unmarshal(data, new(abi.JSON)); err != nil {
 		return file, err
 	}
-	if !bytes.HasPrefix(bytes.TrimSpace(data), []byte("{")) {
-		return file, errors.New(`expected an object such as {"cases": [...]}`)
+	if !abi.JSON(data).IsObject() {
+		return file, errors.New(`expected an object such as {"cases": [...]}, in UTF-8 and with no key twice`)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields() // a misspelt expectation would pass unnoticed
@@ -98,8 +98,11 @@ func (c *Case) complete(settings abi.JSON) (err error) {
 	c.Op = cmp.Or(c.Op, abi.OpCheck)
 	c.Settings = cmp.Or(c.Settings, settings)
 	c.Time = cmp.Or(c.Time, DefaultTime)
-	if c.Result.Get("verdict") == "" && c.Plan == "" && c.Error == "" {
+	if c.Result.Get("verdict") == "" && !c.Plan.IsObject() && !c.Error.IsObject() {
 		return errors.New(`it expects nothing: add "result": {"verdict": ...}, "plan" or "error"`)
+	}
+	if c.Settings != "" && !c.Settings.IsObject() {
+		return errors.New(`"settings" must be an object`)
 	}
 	switch c.Op {
 	case abi.OpDescribe:

@@ -33,8 +33,8 @@ func match(path string, want, got any) error {
 			return matchObject(path, want, got)
 		}
 	case []any:
-		if got, _ := got.([]any); len(got) == len(want) {
-			return matchArray(path, want, got)
+		if list, ok := got.([]any); (ok || got == nil) && len(list) == len(want) {
+			return matchArray(path, want, list)
 		}
 	default:
 		if matchScalar(path, want, got) {
