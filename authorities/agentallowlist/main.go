@@ -75,7 +75,7 @@ func check(call *sdk.Call) (abi.Result, error) {
 		r.Reason += ", by its " + layer + " layer"
 		r.Signals = append(r.Signals, abi.Signal{Name: "layer", Value: abi.Quote(layer), Detail: matched.Get("note").TextOr("")})
 	}
-	if r.Verdict == abi.Restricted && isPageType(id) {
+	if r.Verdict == abi.Restricted && isWord(id) {
 		r.PageType = id
 	}
 	for _, name := range []string{"found", "iab_category", "filtering_categories", "global_rank", "open_page_rank"} {
@@ -96,8 +96,8 @@ func verdict(said string) abi.Verdict {
 	return abi.Unknown
 }
 
-// isPageType keeps the vendor's free text out of a field that a model gets to see.
-func isPageType(id string) bool {
+// isWord keeps the vendor's free text out of fields that a model gets to see.
+func isWord(id string) bool {
 	return id != "" && len(id) <= 32 && strings.Trim(id, "abcdefghijklmnopqrstuvwxyz0123456789_") == ""
 }
 
@@ -107,10 +107,14 @@ func plan(call *sdk.Call) (abi.Plan, error) {
 	if err != nil {
 		return abi.Plan{}, err
 	}
-	p := abi.Plan{Language: body.Get("language").TextOr("")}
+	var p abi.Plan
+	// The host would reject the whole plan for a language that is not one tag.
+	if language := body.Get("language").TextOr(""); isWord(strings.ReplaceAll(strings.ToLower(language), "-", "")) {
+		p.Language = language
+	}
 	p.Found, _ = body.Get("found").Bool()
 	for pageType, page := range body.Get("page_types").Members() {
-		if url := page.TextOr(""); url != "" && isPageType(pageType) {
+		if url := page.TextOr(""); url != "" && isWord(pageType) {
 			p.Pages = append(p.Pages, abi.Page{Type: pageType, URL: url, Verdict: expected(pageType)})
 		}
 	}

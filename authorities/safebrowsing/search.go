@@ -48,7 +48,7 @@ func parseSearch(response abi.Response) (search, error) {
 	if isProtobuf(response) {
 		return protobufSearch(response.Bytes())
 	}
-	if body := response.JSON(); body.Valid() && strings.HasPrefix(strings.TrimSpace(response.Body), "{") {
+	if body := response.JSON(); body.IsObject() {
 		return jsonSearch(body)
 	}
 	return search{}, errUnreadable
@@ -61,7 +61,7 @@ func jsonSearch(body abi.JSON) (found search, err error) {
 			return found, errUnreadable // it has something to say, but not about a search
 		}
 	}
-	if hashes != "" && hashes[0] != '[' {
+	if hashes != "" && !hashes.IsArray() {
 		return found, errUnreadable
 	}
 	seconds, _, _ := strings.Cut(strings.TrimSuffix(duration.TextOr(""), "s"), ".")
