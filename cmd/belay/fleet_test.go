@@ -53,7 +53,7 @@ func (r *redisProcess) start(t testing.TB) {
 	eventually(t, func() error { return probe.Ping(t.Context()).Err() })
 }
 
-func (r *redisProcess) url() string { return "redis://127.0.0.1:" + r.port + "/0?timeout=30s" }
+func (r *redisProcess) url() string { return "redis://127.0.0.1:" + r.port + "/0?timeout=10s" }
 
 func eventually(t testing.TB, try func() error) {
 	t.Helper()
