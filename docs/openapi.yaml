@@ -105,6 +105,59 @@ paths:
         "200": { $ref: "#/components/responses/Decision" }
         default: { $ref: "#/components/responses/Error" }
 
+  /v1/seen:
+    post:
+      operationId: seen
+      summary: Give provenance to the links in a text that an agent was shown
+      x-role: harness
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [run, from]
+              properties:
+                run: { $ref: "#/components/schemas/Run" }
+                agent: { $ref: "#/components/schemas/Agent" }
+                from: { type: string, enum: [user, search, page] }
+                text: { type: string, description: "Prose, Markdown, HTML or JSON. The first 8 MiB are read" }
+                query: { type: string, description: What the agent searched for. A link that only echoes it does not count }
+                page: { type: string, description: The URL of a text from a page }
+      responses:
+        "200":
+          description: How many links and sites counted
+          content:
+            application/json:
+              schema: { type: object, required: [links], properties: { links: { type: integer } } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /v1/inherit:
+    post:
+      operationId: inherit
+      summary: Let a sub-agent's run open what its parent's run has seen
+      x-role: harness
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [run, parent]
+              properties:
+                run: { $ref: "#/components/schemas/Run" }
+                parent: { $ref: "#/components/schemas/Run" }
+                agent: { $ref: "#/components/schemas/Agent" }
+      responses:
+        "200":
+          description: Done
+          content:
+            application/json:
+              schema: { type: object }
+        default: { $ref: "#/components/responses/Error" }
+
   /v1/approvals:
     get:
       operationId: listApprovals
@@ -413,6 +466,9 @@ components:
         verdicts: { $ref: "#/components/schemas/Verdicts" }
         vendor_calls: { type: integer }
         source: { type: string }
+        from: { type: string }
+        query: { type: string }
+        links: { type: integer }
         by: { type: string }
         scope: { $ref: "#/components/schemas/Scope" }
         expires: { $ref: "#/components/schemas/Time" }

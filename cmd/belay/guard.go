@@ -17,6 +17,8 @@ import (
 // A guard is what a command needs of a host, which may be a server's.
 type guard interface {
 	host.Checker
+	Seen(ctx context.Context, s host.Sighting) (int, error)
+	Inherit(ctx context.Context, run, parent string) error
 	Approvals(ctx context.Context) ([]host.Approval, error)
 	Approve(ctx context.Context, id string, a host.Answer) (host.Approval, error)
 	Deny(ctx context.Context, id string, a host.Answer) (host.Approval, error)

@@ -28,7 +28,7 @@ With provenance on, an agent opens only the links that its run has seen. Never l
 	}
 	asJSON := jsonFlag(cmd)
 	cmd.Flags().StringVar(&s.Run, "run", "", "the `id` of the conversation or task")
-	cmd.Flags().StringVar(&s.Agent, "agent", "", "the agent's `name`, for the log")
+	cmd.Flags().StringVar(&s.Agent, "agent", "", "the agent's `name`; on a server, the run is then that agent's")
 	cmd.Flags().StringVar((*string)(&s.From), "from", "", "who showed the text: user, search or page")
 	cmd.Flags().StringVar(&s.Query, "query", "", "what the agent searched for; links that only echo it do not count")
 	cmd.Flags().StringVar(&s.Page, "page", "", "the page's `URL`, for its relative links; the run must have been allowed to open it")
@@ -45,12 +45,12 @@ With provenance on, an agent opens only the links that its run has seen. Never l
 		if err := s.Validate(); err != nil && s.From != "" {
 			return err
 		}
-		h, err := a.host(cmd.Context())
+		h, err := a.guard(cmd.Context())
 		if err != nil {
 			return err
 		}
 		if *parent != "" {
-			if err := h.Inherit(cmd.Context(), s.Run, *parent); err != nil || s.From == "" {
+			if err := h.Inherit(host.WithAgent(cmd.Context(), s.Agent), s.Run, *parent); err != nil || s.From == "" {
 				return err
 			}
 		}

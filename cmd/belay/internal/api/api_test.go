@@ -39,6 +39,7 @@ func TestEveryOutcomeIsStatus200(t *testing.T) {
 
 	r.StoreDown.Store(true)
 	r.want(agent, check, `{"url":"go.example/doc"}`, 200, ask, "unavailable")
+	r.want(agent, "GET /v1/approvals/k3f9x2", "", 503, `{"error":"the server's store is failing"}`)
 	r.want(approver, "GET /v1/approvals", "", 503, "the store is down")
 	r.want(approver, "GET /v1/health", "", 200, "the store is down")
 }
@@ -115,6 +116,43 @@ func TestRedirectOnlyTightensForAnAgent(t *testing.T) {
 	r.want(agent, check, `{"url":"http://localhost/"`+hop, 200, block, "private_address")
 	r.want(researcher, check, `{"url":"https://next.example/"`+hop, 403, "redirect")
 	r.want(researchHarness, check, `{"url":"https://next.example/"`+hop, 200, allow)
+}
+
+func TestRunIsItsOwnersAlone(t *testing.T) {
+	r := start(t, "provenance = 'strict'\nallow = ['listed.example']")
+	seen := func(token, name, run string, status int) {
+		t.Helper()
+		r.want(token, "POST /v1/seen", fmt.Sprintf(`{"agent":%q,"run":%q,"from":"user","text":"see https://a.example/x"}`, name, run), status)
+	}
+	opens := func(token, run string, status int, words string) {
+		t.Helper()
+		r.want(token, check, fmt.Sprintf(`{"url":"https://a.example/x","run":%q}`, run), status, words)
+	}
+	seen(harness, "Researcher", "theirs", 200)
+	seen(harness, "a label", "common", 200)
+	opens(researcher, "theirs", 200, allow)
+	opens(researcher, "common", 403, "another agent")
+	opens(researcher, "new", 200, `"code":"provenance"`)
+	opens(agent, "common", 200, allow)
+	opens(agent, "theirs", 403, "another agent")
+	opens(harness, "theirs", 200, allow)
+
+	// A bound harness cannot reach another's run by feeding it, or through a child.
+	seen(researchHarness, "", "common", 403)
+	seen(researchHarness, "a label", "new", 403)
+	r.want(researchHarness, "POST /v1/inherit", `{"run":"child","parent":"common"}`, 403, "the parent")
+	r.want(researchHarness, "POST /v1/inherit", `{"run":"child","parent":"theirs"}`, 200)
+	opens(researcher, "child", 200, allow)
+	opens(agent, "child", 403, "another agent")
+
+	seen(harness, "", "", 400)
+	r.want(harness, "POST /v1/seen", `{"run":"1","from":"nobody"}`, 400, "user, search or page")
+	r.want(harness, "POST /v1/inherit", `{"run":"1"}`, 400, "the parent")
+	r.want(approver, "GET /v1/log?run=theirs", "", 200, `"event":"seen"`)
+
+	r.StoreDown.Store(true)
+	opens(researcher, "theirs", 200, ask)
+	r.want(researcher, check, `{"url":"listed.example","run":"theirs"}`, 200, allow)
 }
 
 func TestAnswers(t *testing.T) {

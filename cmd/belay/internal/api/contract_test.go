@@ -153,7 +153,7 @@ func TestEveryFieldIsDescribed(t *testing.T) {
 		named("Approval"): host.Approval{}, named("Standing"): api.Standing{}, named("Health"): host.Health{},
 		named("AuthorityHealth"): host.AuthorityHealth{}, named("ChannelHealth"): host.ChannelHealth{},
 		posted("/v1/check"): api.Check{}, posted("/v1/check/addresses"): api.AddressCheck{},
-		posted("/v1/approvals/{id}/approve"): api.Answer{},
+		posted("/v1/approvals/{id}/approve"): api.Answer{}, posted("/v1/seen"): host.Sighting{}, posted("/v1/inherit"): api.Inheritance{},
 	} {
 		var fields []string
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(value)) {

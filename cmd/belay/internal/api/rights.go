@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"crypto/rand"
 	"slices"
 	"strings"
 
@@ -26,8 +27,9 @@ func (s *Server) admit(c *call, req *host.Request) (err error) {
 	if foreign, err := s.isForeign(c, req.Run); foreign {
 		return errForeignRun()
 	} else if err != nil {
-		// The check can still go on without provenance: the allow list needs no store.
-		req.Run = ""
+		// The check goes on in a run that has seen nothing: the allow list needs no
+		// store, and all else ends as it does when the store fails.
+		req.Run = rand.Text()
 	}
 	return nil
 }

@@ -44,6 +44,8 @@ func (s *Server) routes() []route {
 		{"POST", "/v1/check/batch", tokens.Agent, s.checkBatch},
 		{"POST", "/v1/check/resource", tokens.Agent, s.checkResource},
 		{"POST", "/v1/check/addresses", tokens.Agent, s.checkAddresses},
+		{"POST", "/v1/seen", tokens.Harness, s.seen},
+		{"POST", "/v1/inherit", tokens.Harness, s.inherit},
 		{"GET", "/v1/approvals", tokens.Approver, s.approvals},
 		{"GET", "/v1/approvals/{id}", tokens.Agent, s.approval},
 		{"POST", "/v1/approvals/{id}/approve", tokens.Approver, answerWith(s.Host.Approve)},
@@ -90,7 +92,12 @@ func (s *Server) serve(rt route, w http.ResponseWriter, r *http.Request) (any, e
 	if token.Role < rt.role {
 		return nil, forbidden("this takes the %s's token, not the %s's", rt.role, token.Role)
 	}
-	return rt.handle(&call{Request: r, w: w, token: token})
+	body, err := rt.handle(&call{Request: r, w: w, token: token})
+	// A store's error may say where the store is, and how to replace it.
+	if err != nil && StatusOf(err) == http.StatusServiceUnavailable && token.Role < tokens.Approver {
+		err = errors.New("the server's store is failing")
+	}
+	return body, err
 }
 
 func (s *Server) health(c *call) (any, error) { return s.Host.Health(c.Context()) }

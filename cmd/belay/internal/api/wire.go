@@ -18,6 +18,18 @@ type AddressCheck struct {
 	Addresses []netip.Addr `json:"addresses"`
 }
 
+// Seen answers POST /v1/seen.
+type Seen struct {
+	Links int `json:"links"`
+}
+
+// An Inheritance is the body of POST /v1/inherit.
+type Inheritance struct {
+	Run    string `json:"run"`
+	Parent string `json:"parent"`
+	Agent  string `json:"agent,omitempty"`
+}
+
 // An Answer is the body of an approval, a refusal or a revocation.
 type Answer struct {
 	Scope host.Scope `json:"scope,omitempty"`

@@ -105,14 +105,16 @@ func (c *Client) request(ctx context.Context, role tokens.Role, path string, bod
 	if err != nil {
 		return nil, err
 	}
-	method, data := http.MethodGet, []byte(nil)
+	method, data := http.MethodGet, new(bytes.Buffer)
 	if body != nil {
 		method = http.MethodPost
-		if data, err = json.Marshal(body); err != nil {
+		encoder := json.NewEncoder(data)
+		encoder.SetEscapeHTML(false) // a page's markup would grow sixfold
+		if err := encoder.Encode(body); err != nil {
 			return nil, err
 		}
 	}
-	req, err := http.NewRequestWithContext(ctx, method, c.base+path, bytes.NewReader(data))
+	req, err := http.NewRequestWithContext(ctx, method, c.base+path, data)
 	if err != nil {
 		return nil, err
 	}
