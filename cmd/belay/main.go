@@ -75,6 +75,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.planCommand(),
 		a.seenCommand(),
 		a.hookCommand(),
+		a.mcpCommand(),
 	)
 	group("Answer requests:",
 		a.approvalsCommand(),
