@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
+	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -17,4 +19,22 @@ func scriptEvent(ts *testscript.TestScript, _ bool, args []string) {
 	})
 	ts.Check(err)
 	ts.Check(os.WriteFile(ts.MkAbs("event.json"), data, 0o600))
+}
+
+// TestPeers runs the tests that need Node.js: the OpenClaw plugin, the harnesses'
+// published types and the TypeScript MCP client.
+func TestPeers(t *testing.T) {
+	const dir = "testdata/peers"
+	if _, err := os.Stat(dir + "/node_modules/openclaw"); err != nil && os.Getenv("CI") != "true" {
+		t.Skip("needs Node.js and the packages that .ci/setup.d/peers.sh installs")
+	}
+	for _, name := range []string{"openclaw", "types", "mcp"} {
+		t.Run(name, func(t *testing.T) {
+			cmd := exec.CommandContext(t.Context(), "node", "--test", name+".test.js")
+			cmd.Dir, cmd.Env = dir, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
+			if out, err := cmd.CombinedOutput(); err != nil {
+				t.Errorf("%v\n%s", err, out)
+			}
+		})
+	}
 }

@@ -128,7 +128,11 @@ func (s session) handle(ctx context.Context) (verdict, error) {
 	case beforeTool:
 		return s.gate(ctx)
 	case afterTool:
-		return verdict{}, s.recordYes(ctx)
+		return verdict{}, errors.Join(s.recordYes(ctx), s.learnFromResult(ctx))
+	case userPrompt:
+		return verdict{}, s.learnFromUser(ctx)
+	case subagentStart:
+		return verdict{}, s.inherit(ctx)
 	case promptAnswered:
 		return verdict{}, s.record(ctx, s.answer, s.questions)
 	default:

@@ -136,11 +136,11 @@ func (r *reader) toolVisit(tool name, address string) {
 func isMethod(s string) bool { return among(s, "GET HEAD POST PUT PATCH DELETE OPTIONS") }
 
 // promptURLs reads Gemini CLI's web_fetch as that tool does: each word with ://
-// in it is a URL, whatever punctuation follows, and only http(s) is fetched.
+// in it is a URL, whatever punctuation follows, and only the web's are fetched.
 func (r *reader) promptURLs(prompt any) {
 	isSpace := func(c rune) bool { return strings.ContainsRune(javaScriptSpaces, c) }
 	for _, word := range strings.FieldsFunc(stringOf(prompt), isSpace) {
-		if strings.Contains(word, "://") && strings.HasPrefix(canonical(word), "http") {
+		if strings.Contains(word, "://") && isWeb(canonical(word)) && !among(word, "http:// https://") {
 			r.visit(word, "GET", host.Fetch)
 		}
 	}

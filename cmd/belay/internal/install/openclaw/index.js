@@ -83,4 +83,6 @@ function register(api) {
   );
 }
 
-export default { id: "belay", name: "Belay", description: "Checks each URL before the agent opens it.", register };
+/** @type {import("openclaw/plugin-sdk/plugin-entry").OpenClawPluginDefinition} */
+const plugin = { id: "belay", name: "Belay", description: "Checks each URL before the agent opens it.", register };
+export default plugin;
