@@ -52,12 +52,12 @@ func (l List) Denies(u *weburl.URL) (Pattern, bool) {
 	return Pattern{}, false
 }
 
-// Covers returns the first address or range that holds a resolved address.
+// Covers returns the first address or range that denies a resolved address.
 // Patterns with a path cover only part of a server, so they do not count.
 func (l List) Covers(a netip.Addr, port string) (Pattern, bool) {
 	for i := range l {
 		p := &l[i]
-		if p.reaches(a.WithZone("")) && p.path == "" && (p.port == "" || p.port == port) {
+		if p.reaches(a.WithZone("")) && p.path == "" && p.deniesPort(port) {
 			return *p, true
 		}
 	}

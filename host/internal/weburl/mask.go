@@ -142,7 +142,7 @@ func maskValue(kind nameKind, value string, depth int) string {
 	if isSecret(kind, plain) {
 		return redacted
 	}
-	if plain == value && !strings.ContainsAny(plain, "/?#=@") {
+	if plain == value && !strings.ContainsAny(strings.TrimRight(plain, "="), "/?#=@") {
 		return value
 	}
 	if depth == maxNesting {
@@ -161,11 +161,7 @@ func maskValue(kind nameKind, value string, depth int) string {
 // maskNested masks a value that may be a link, a query of its own, or either
 // of them encoded once more.
 func maskNested(value string, depth int) string {
-	if !strings.ContainsAny(value, "/?#@") {
-		return maskPairs(value, depth)
-	}
-	name, _, isPair := strings.Cut(value, "=")
-	if isPair && !strings.ContainsAny(name, "/?#@") {
+	if name, _, _ := strings.Cut(value, "="); !strings.ContainsAny(name, "/?#@") {
 		return maskPairs(value, depth)
 	}
 	return maskURL(value, depth)

@@ -44,6 +44,9 @@ func Parse(raw string) (*URL, error) {
 	if isCanonical(raw) {
 		return split(raw), nil
 	}
+	if origin := raw + "/"; strings.Count(raw, "/") == 2 && isCanonical(origin) {
+		return split(origin), nil
+	}
 	return parseInFull(raw)
 }
 
@@ -104,9 +107,18 @@ func parseInFull(raw string) (*URL, error) {
 	return u, nil
 }
 
+// parser follows two changes that the standard has made since the library's
+// release: a ^ in a path is escaped, and a capital ẞ in a host is ß, not ss.
 var parser = sync.OnceValue(func() whatwg.Parser {
-	// The standard has added ^ to this set since the library's release.
-	return whatwg.NewParser(whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^')))
+	return whatwg.NewParser(
+		whatwg.WithPathPercentEncodeSet(whatwg.PathPercentEncodeSet.Set('^')),
+		whatwg.WithPreParseHostFunc(func(_ *whatwg.Url, host string) string {
+			if decoded := Unescape(host); strings.Contains(decoded, "ẞ") && !strings.Contains(decoded, "%") {
+				return strings.ReplaceAll(decoded, "ẞ", "ß")
+			}
+			return host
+		}),
+	)
 })
 
 // tidy drops what a browser ignores: spaces and control characters around a

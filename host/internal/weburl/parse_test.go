@@ -7,7 +7,6 @@ import (
 )
 
 func mustParse(t testing.TB, raw string) *URL {
-	t.Helper()
 	u, err := Parse(raw)
 	if err != nil {
 		t.Fatalf("Parse(%q): %v", raw, err)
@@ -31,6 +30,8 @@ func TestParse(t *testing.T) {
 		`https:\\example.com\a`:                  "https://example.com/a",
 		"http:example.com":                       "http://example.com/",
 		"https://Bücher.example/ä?ö#ü":           "https://xn--bcher-kva.example/%C3%A4?%C3%B6#%C3%BC",
+		"https://STRA%E1%BA%9EE.example":         "https://xn--strae-oqa.example/",
+		"https://go.dev":                         "https://go.dev/",
 		"http://0x7f.1/":                         "http://127.0.0.1/",
 		"https://docs.example.com:x@other.test/": "https://docs.example.com:x@other.test/",
 		`https://a.test\@b.test/`:                "https://a.test/@b.test/",
