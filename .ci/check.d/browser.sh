@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# The browser example is a module of its own, which ./... does not reach.
+set -euo pipefail
+
+cd examples/browser
+go mod tidy -diff
+go vet ./...
+golangci-lint run ./...
+go test ./...
