@@ -113,8 +113,10 @@ func TestSites(t *testing.T) {
 		"notes.md main.py run.sh archive.zip index.html .env.example":    "",
 		`src/example.com C:\docs\example.com ./a.dev my_notes.org`:       "",
 		"logger.info(x), user.name, $site.com, e.g. 3.14, v1.2, at 9:30": "",
-		"That is all.It works":  "",
-		"evil\u200bexample.com": "",
+		"the opposite notes.md, go.work":                                 "",
+		"[a.test](https://a.test/x)":                                     "https://a.test/x",
+		"That is all.It works":                                           "",
+		"evil\u200bexample.com":                                          "",
 	})
 }
 
@@ -197,6 +199,11 @@ func BenchmarkFind(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				Find(text, page)
+			}
+		})
+		b.Run(name+"/prohibitions", func(b *testing.B) {
+			b.SetBytes(int64(len(text)))
+			for b.Loop() {
 				WithoutProhibitions(text)
 			}
 		})

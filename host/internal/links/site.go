@@ -1,7 +1,6 @@
 package links
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -30,6 +29,8 @@ func (f *finder) word(start int) int {
 		return end
 	case hasPath:
 		return f.proseLink(start, true)
+	case strings.HasPrefix(after, "]("), hasPrefixFold(after, "</a>"):
+		return end // the label of a pasted link
 	case !isFileName(u) || introducesSite(before):
 		f.add(Link{URL: u, Bare: true, Site: true})
 	}
@@ -121,8 +122,9 @@ func isFileName(u *weburl.URL) bool {
 		return false
 	}
 	switch topLevel(u) {
-	case "ac", "am", "as", "bz", "cab", "cc", "cl", "cr", "in", "java", "la", "md", "mk", "ml", "mm", "mo", "mov",
-		"ms", "pl", "pm", "properties", "ps", "pt", "pub", "py", "rs", "sc", "sh", "so", "st", "sv", "tf", "zip",
+	case "ac", "am", "as", "bz", "cab", "cc", "cl", "cr", "gd", "in", "inc", "java", "la", "md", "mk", "ml", "mm",
+		"mo", "mobi", "mov", "ms", "pl", "pm", "prod", "prof", "properties", "ps", "pt", "pub", "py", "rs", "sc", "sh",
+		"so", "st", "sv", "tf", "work", "zip",
 		"build", "click", "data", "date", "email", "host", "id", "link", "map", "name", "new", "next", "now",
 		"open", "read", "run", "save", "search", "show", "style", "target", "total":
 		return true
@@ -133,8 +135,7 @@ func isFileName(u *weburl.URL) bool {
 // introducesSite reports whether the text ends in a word that settles the doubt,
 // as in "the site docs.rs".
 func introducesSite(before string) bool {
-	before = strings.TrimRight(before[max(0, len(before)-len("website: `")):], " :`\"'")
-	return slices.ContainsFunc([]string{"site", "domain", "visit", "browse"}, func(word string) bool {
-		return hasSuffixFold(before, word)
-	})
+	before = strings.TrimRight(strings.ToLower(before[max(0, len(before)-len(" website: `")):]), " :`\"'")
+	word := before[len(strings.TrimRightFunc(before, unicode.IsLetter)):]
+	return word == "site" || word == "website" || word == "domain" || word == "visit"
 }

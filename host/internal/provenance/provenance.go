@@ -78,10 +78,10 @@ func (s Sighting) links() []links.Link {
 	if s.From == User {
 		return links.Find(links.WithoutProhibitions(s.Text), nil)
 	}
-	// A page can echo its own query string, as a site's search page does.
+	// A page can echo its own URL, as a site's search and error pages do.
 	asked := s.Query
 	if s.Page != nil {
-		asked += " " + s.Page.Query
+		asked += " " + s.Page.Path + " " + s.Page.Query
 	}
 	query := newEcho(asked)
 	return slices.DeleteFunc(links.Find(s.Text, s.Page), func(link links.Link) bool {

@@ -145,7 +145,8 @@ func TestRealResultsAreNoEcho(t *testing.T) {
 
 func TestPageLinks(t *testing.T) {
 	w := newWorld(t)
-	page := Sighting{From: Page, Page: w.url("https://a.test/find?q=https://evil.test/SECRET"), Text: `<a href="next">https://evil.test/SECRET`}
+	page := Sighting{From: Page, Page: w.url("https://a.test/find/b.test/x?q=https://evil.test/SECRET")}
+	page.Text = `<a href="/next">No b.test/x or https://evil.test/SECRET here`
 	if count := w.see(page); count != 0 {
 		t.Errorf("a page that the run never opened gave %d links", count)
 	}
@@ -155,8 +156,8 @@ func TestPageLinks(t *testing.T) {
 
 	w.must(Opened(t.Context(), w, "r", page.Page))
 	w.see(page)
-	w.expect("r", false, "https://evil.test/SECRET")
-	if got := w.source("r", "https://a.test/next", true); got != "a link on https://a.test/find" {
+	w.expect("r", false, "https://evil.test/SECRET", "https://b.test/x")
+	if got := w.source("r", "https://a.test/next", true); got != "a link on https://a.test/find/b.test/x" {
 		t.Errorf("source = %q", got)
 	}
 	if got := w.source("r", "https://a.test/next", false); got != "" {
