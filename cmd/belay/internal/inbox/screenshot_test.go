@@ -25,7 +25,7 @@ func TestScreenshots(t *testing.T) {
 		t.Skip("give -screenshots FOLDER")
 	}
 	config, vendor := withKovrex(t)
-	rig := servertest.Start(t, "[agents.researcher]\nprovenance = 'off'\n"+config, server.Options{})
+	rig := servertest.Start(t, "[agents.researcher]\nprovenance = 'links'\n"+config, server.Options{})
 	b := openBrowser(t, rig)
 	b.photograph("login", "/login")
 	b.signIn("/")
@@ -34,14 +34,15 @@ func TestScreenshots(t *testing.T) {
 	for i := range 40 {
 		rig.Host.Check(t.Context(), host.Request{URL: fmt.Sprint("https://go.dev/doc/", i%8), Agent: "coder"})
 	}
-	const lure = "https://secure.pаypal.com/account-update/verify"
-	vendor.Set("https://secure.xn--pypal-4ve.com/account-update/verify", "UNKNOWN")
-	rig.Pending(t, host.Request{URL: lure, Agent: "researcher", Run: "invoices"})
+	const lure = "https://login.pаypal.example/verify"
+	_, err := rig.Host.Seen(t.Context(), host.Sighting{From: host.FromSearch, Text: lure, Run: "refunds"})
+	servertest.Must(t, err)
+	rig.Pending(t, host.Request{URL: lure, Agent: "researcher", Run: "refunds"})
 	rig.Pending(t, host.Request{URL: "https://shop.example/checkout", Agent: "buyer", Action: host.Browse})
 	b.photograph("inbox", "/")
 
-	id := rig.Pending(t, host.Request{URL: "https://forum.example/login", Agent: "researcher"})
-	_, err := rig.Host.Approve(t.Context(), id, host.Answer{Scope: host.ScopeSite, By: "on call"})
+	id := rig.Pending(t, host.Request{URL: "https://forum.example/login", Agent: "coder"})
+	_, err = rig.Host.Approve(t.Context(), id, host.Answer{Scope: host.ScopeSite, By: "on call"})
 	servertest.Must(t, err)
 	rig.Pending(t, host.Request{URL: "https://shop.example/login", Agent: "buyer"})
 	vendor.Always(new(fakevendor.KovrexError(http.StatusUnauthorized, "invalid_key")))

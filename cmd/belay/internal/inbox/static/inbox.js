@@ -55,7 +55,7 @@ function patchAttributes(element, fresh) {
 function patchChildren(parent, fresh) {
   const wanted = [...fresh.childNodes];
   const kinds = new Set(wanted.map(kindOf));
-  for (const child of [...parent.childNodes]) {
+  for (const child of Array.from(parent.childNodes)) {
     if (!kinds.has(kindOf(child))) child.remove();
   }
   wanted.forEach((want, i) => {

@@ -1,3 +1,0 @@
-# shellcheck shell=bash
-# The inbox is tested in a real browser.
-command -v chromium >/dev/null || apt_install chromium
