@@ -127,7 +127,8 @@ func sameFile(a, b string) bool {
 func (a *app) prepare(ctx context.Context, dryRun bool) error {
 	if serverURL() != "" {
 		a.out.Printf("The hook uses the server only if the harness, too, starts with BELAY_SERVER and a token set.\n")
-		return nil
+		_, err := a.guard(ctx)
+		return err
 	}
 	if dryRun {
 		return nil

@@ -33,6 +33,8 @@ func Harnesses() []string { return []string{OpenClaw, Claude, Codex, Gemini, Cur
 // A Guard is what a hook needs of a host.
 type Guard interface {
 	Check(ctx context.Context, req host.Request) host.Decision
+	Seen(ctx context.Context, s host.Sighting) (int, error)
+	Inherit(ctx context.Context, run, parent string) error
 	Approvals(ctx context.Context) ([]host.Approval, error)
 	Approve(ctx context.Context, id string, a host.Answer) (host.Approval, error)
 	Deny(ctx context.Context, id string, a host.Answer) (host.Approval, error)

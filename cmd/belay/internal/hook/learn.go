@@ -2,25 +2,11 @@ package hook
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/belay/belay/cmd/belay/internal/intent"
 	"github.com/belay/belay/host"
 )
-
-type learner interface {
-	Seen(ctx context.Context, s host.Sighting) (int, error)
-	Inherit(ctx context.Context, run, parent string) error
-}
-
-func (s session) learner() (learner, error) {
-	g, err := s.guard()
-	if l, ok := g.(learner); ok || err != nil {
-		return l, err
-	}
-	return nil, errors.New("the server takes no links")
-}
 
 func (s session) learnFromUser(ctx context.Context) error {
 	if !strings.ContainsAny(s.text, ".:") || !s.Provenance() {
@@ -33,7 +19,7 @@ func (s session) inherit(ctx context.Context) error {
 	if s.run == "" || s.parent == "" || !s.Provenance() {
 		return nil
 	}
-	g, err := s.learner()
+	g, err := s.guard()
 	if err != nil {
 		return err
 	}
@@ -67,7 +53,7 @@ func (s session) seen(ctx context.Context, sighting host.Sighting) error {
 	if s.run == "" {
 		return nil
 	}
-	g, err := s.learner()
+	g, err := s.guard()
 	if err != nil {
 		return err
 	}

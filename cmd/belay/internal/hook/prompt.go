@@ -54,11 +54,11 @@ func describe(a host.Approval) string {
 
 // prompt is the text that the person sees.
 func (v verdict) prompt() string {
-	text := "Belay asks you to decide on"
+	parts := []string{"Belay asks you to decide on"}
 	for _, q := range v.Questions {
-		text += " " + q.Text
+		parts = append(parts, q.Text)
 	}
-	return text
+	return strings.Join(parts, " ")
 }
 
 // recordYes notes that a call which was put to a person has run. Claude Code

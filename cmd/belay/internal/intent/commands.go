@@ -1,7 +1,6 @@
 package intent
 
 import (
-	"cmp"
 	"os"
 	"regexp"
 	"strings"
@@ -25,11 +24,11 @@ func (r *reader) commandLine(line string, powerShell bool) {
 		}
 	}
 	var commands []shell.Command
-	var err error
+	var unread string
 	if powerShell {
 		commands = shell.PowerShell(line, env)
-	} else if commands, err = shell.Commands(line, env); err != nil && mayFetch().MatchString(line) {
-		r.Unclear = "the command cannot be read, as " + err.Error()
+	} else if commands, unread = shell.Commands(line, env); unread != "" && mayFetch().MatchString(unread) {
+		r.Unclear = "the command is malformed, or too complex to tell what it fetches"
 	}
 	for _, c := range commands {
 		r.tampering(c)
@@ -124,23 +123,5 @@ func (r *reader) interpreter(c shell.Command) {
 	for _, code := range append(flags.Values("-c", "-e", "-r", "--eval"), c.Stdin) {
 		r.code(code)
 		r.Tampers = r.Tampers || r.own.mentioned(code)
-	}
-}
-
-var fetchCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:\b(?:fetch|urlopen|urlretrieve|Request|goto|file_get_contents|` +
-		`(?:requests|httpx|axios|https?|session|client)\.(get|post|put|patch|delete|head)|(?:window|URI)\.open|location\.(?:assign|replace))` +
-		`\(\s*(?:url\s*=\s*)?f?|\blocation(?:\.href)?\s*=\s*)["'\x60](https?://[^"'\x60\s]+)`)
-})
-
-var interpolation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[$#]?\{[^}]*\}?`) })
-
-// code finds the plainest fetches in a script: a URL written in the call itself.
-func (r *reader) code(code string) {
-	if !strings.Contains(code, "://") {
-		return
-	}
-	for _, match := range fetchCall().FindAllStringSubmatch(code, -1) {
-		r.visitArgument(interpolation().ReplaceAllString(match[2], shell.Unknown), cmp.Or(match[1], "GET"), host.Fetch)
 	}
 }

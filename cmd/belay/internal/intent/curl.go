@@ -59,11 +59,12 @@ func (r *reader) curl(args []string) {
 		credentials: flags.Has("-u", "--user", "--oauth2-bearer") || authorizes(flags.Values("-H", "--header")),
 	}
 	for _, arg := range append(urls, flags.Values("--url")...) {
-		if strings.HasPrefix(arg, "@") {
+		switch {
+		case strings.HasPrefix(arg, "@"):
 			r.Unclear = urlsInFile
-		} else if flags.Has("-g", "--globoff") {
+		case flags.Has("-g", "--globoff"):
 			r.transfer(withQuery(arg, flags), t)
-		} else {
+		default:
 			for _, one := range curlGlob(arg) {
 				r.transfer(withQuery(one, flags), t)
 			}

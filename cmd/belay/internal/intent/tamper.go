@@ -9,6 +9,8 @@ import (
 	"github.com/belay/belay/cmd/belay/internal/shell"
 )
 
+const separator = string(filepath.Separator)
+
 // Files says where Belay's own files are. All paths are absolute.
 type Files struct {
 	// Home is the user's home folder.
@@ -57,7 +59,6 @@ func within(path, dir string) bool {
 	if runtime.GOOS != "linux" {
 		path, dir = strings.ToLower(path), strings.ToLower(dir)
 	}
-	const separator = string(filepath.Separator)
 	return strings.HasPrefix(path+separator, strings.TrimSuffix(dir, separator)+separator)
 }
 
@@ -68,7 +69,10 @@ func withinAny(path string, dirs []string) bool {
 // mentioned reports whether a script spells out one of the private folders.
 func (f Files) mentioned(code string) bool {
 	return slices.ContainsFunc(f.Private, func(dir string) bool {
-		return strings.Contains(code, strings.TrimPrefix(dir, f.Home+string(filepath.Separator))+string(filepath.Separator))
+		if short, ok := strings.CutPrefix(dir, f.Home+separator); ok && strings.Contains(short, separator) {
+			dir = short // a script has many ways to name the home folder
+		}
+		return strings.Contains(code, dir+separator)
 	})
 }
 
@@ -130,7 +134,7 @@ func (r *reader) fileArguments(c shell.Command) {
 
 // belay lets an agent run only the subcommands that change no rule and no answer.
 func (r *reader) belay(args []string) {
-	const harmless = "check plan approvals log report doctor version help completion mcp"
+	const harmless = "check plan approvals log report doctor version help completion"
 	flags, operands := shell.Split(args, "", "--config")
 	switch {
 	case len(operands) == 0, len(flags) == 1 && among(args[len(args)-1], "-h --help") && flags.Has("-h", "--help"):

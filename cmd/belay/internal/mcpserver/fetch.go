@@ -57,11 +57,9 @@ func (s *server) download(ctx context.Context, checker host.Checker, address str
 		return page{}, fmt.Errorf("status code %d", resp.StatusCode)
 	}
 	p, err := readPage(ctx, resp, raw)
-	if g, ok := s.guard.(interface {
-		Seen(context.Context, host.Sighting) (int, error)
-	}); ok && err == nil && s.Provenance() {
+	if err == nil && s.Provenance() {
 		// If this fails, the page's links merely lack provenance.
-		_, _ = g.Seen(ctx, host.Sighting{From: host.FromPage, Page: resp.Request.URL.String(), Text: p.text})
+		_, _ = s.guard.Seen(ctx, host.Sighting{From: host.FromPage, Page: resp.Request.URL.String(), Text: p.text})
 	}
 	p.url = address
 	return p, err

@@ -19,6 +19,7 @@ import (
 // A Guard is what the server needs of a host.
 type Guard interface {
 	host.Checker
+	Seen(ctx context.Context, s host.Sighting) (int, error)
 	Approvals(ctx context.Context) ([]host.Approval, error)
 	Approve(ctx context.Context, id string, a host.Answer) (host.Approval, error)
 	Deny(ctx context.Context, id string, a host.Answer) (host.Approval, error)

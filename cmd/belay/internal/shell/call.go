@@ -19,19 +19,18 @@ func (w *walker) call(c *syntax.CallExpr, stdin string) string {
 	}
 	// In A=b cmd $A, the argument has the old value, and only cmd sees the new.
 	lists := w.fields(c.Args)
-	before := maps.Clone(w.vars)
+	before := variables{}
 	for _, a := range c.Assigns {
+		if a.Name != nil {
+			before[a.Name.Value] = w.vars[a.Name.Value]
+		}
 		w.assign(a)
 	}
 	outputs := []string{w.run(lists[0], stdin)}
 	for _, args := range lists[1:] {
 		w.maybe(func() { outputs = append(outputs, w.run(args, stdin)) })
 	}
-	for _, a := range c.Assigns {
-		if a.Name != nil {
-			w.vars[a.Name.Value] = before[a.Name.Value]
-		}
-	}
+	maps.Copy(w.vars, before)
 	return single(outputs)
 }
 

@@ -53,7 +53,7 @@ func (p *powerShell) script(line string) {
 			// What the brackets give is an argument that cannot be known.
 			p.statement(append(words, Unknown))
 			words = nil
-		case strings.Contains(";|&\n)}", token):
+		case strings.ContainsAny(token[:1], ";|&\n)}"):
 			p.statement(words)
 			words = nil
 		default:

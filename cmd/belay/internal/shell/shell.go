@@ -6,7 +6,6 @@
 package shell
 
 import (
-	"errors"
 	"path"
 	"strings"
 
@@ -20,12 +19,10 @@ const Unknown = "\uffff"
 
 // These bound the work on a line that loops or calls itself.
 const (
-	maxSteps   = 20_000
+	maxSteps   = 10_000
 	maxDepth   = 100
 	maxChoices = 64
 )
-
-var errTooComplex = errors.New("it is too complex")
 
 // A Command is one run of a program, or one redirection into a file.
 type Command struct {
@@ -49,26 +46,25 @@ func (c Command) Program() string {
 }
 
 // Commands returns what a line of sh, Bash or Zsh may run. env holds the
-// variables that are known, with PWD for the working folder. On an error, it
-// also returns the commands that it found.
-func Commands(line string, env map[string]string) ([]Command, error) {
+// variables that are known, with PWD for the working folder. unread is the
+// text that is malformed or too complex to follow, if there is any.
+func Commands(line string, env map[string]string) (found []Command, unread string) {
 	w := &walker{vars: variables{}, funcs: map[string]*syntax.Stmt{}, printed: map[*syntax.CmdSubst]string{}}
 	for name, value := range env {
 		w.vars[name] = []expand.Variable{text(value)}
 	}
 	w.script(line, Unknown)
-	return w.found, w.err
+	if w.exhausted {
+		return w.found, line
+	}
+	return w.found, w.unread
 }
 
 func parse(line string) (*syntax.File, error) {
 	line = strings.ReplaceAll(line, "\r\n", "\n")
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
 	if err != nil {
-		file, err = syntax.NewParser(syntax.Variant(syntax.LangZsh)).Parse(strings.NewReader(line), "")
-	}
-	if err != nil {
-		// The parser's message quotes the line, which may be a stranger's text.
-		return nil, errors.New("its syntax is not valid")
+		return syntax.NewParser(syntax.Variant(syntax.LangZsh)).Parse(strings.NewReader(line), "")
 	}
 	return file, nil
 }

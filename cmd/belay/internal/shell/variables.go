@@ -51,6 +51,9 @@ func (v variables) add(name string, value expand.Variable) {
 
 func (v variables) merge(other variables) {
 	for name, values := range other {
+		if now := v[name]; len(now) > 0 && len(now) == len(values) && &now[0] == &values[0] {
+			continue // not assigned since
+		}
 		for _, value := range values {
 			v.add(name, value)
 		}
@@ -71,7 +74,7 @@ func (v variables) setArguments(args []string) {
 
 // restoreArguments undoes setArguments.
 func (v variables) restoreArguments(before variables) {
-	for _, name := range strings.Split("@*123456789", "") {
+	for name := range strings.SplitSeq("@*123456789", "") {
 		v[name] = before[name]
 	}
 }

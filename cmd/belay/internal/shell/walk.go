@@ -1,8 +1,8 @@
 package shell
 
 import (
-	"cmp"
 	"maps"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -18,25 +18,21 @@ type walker struct {
 
 	found        []Command
 	steps, depth int
-	err          error
+	exhausted    bool
+	unread       string
 }
-
-func (w *walker) fail(err error) { w.err = cmp.Or(w.err, err) }
 
 // step reports whether there is room for one more piece of work.
 func (w *walker) step() bool {
-	if w.steps++; w.steps > maxSteps || w.depth > maxDepth {
-		w.steps = maxSteps
-		w.fail(errTooComplex)
-		return false
-	}
-	return true
+	w.steps++
+	w.exhausted = w.exhausted || w.steps > maxSteps || w.depth > maxDepth
+	return !w.exhausted
 }
 
 func (w *walker) script(line, stdin string) string {
 	file, err := parse(line)
 	if err != nil {
-		w.fail(err)
+		w.unread += line + "\n"
 		return Unknown
 	}
 	return w.list(file.Stmts, stdin)
@@ -75,9 +71,22 @@ func (w *walker) stmt(s *syntax.Stmt, stdin string) (stdout string) {
 		stdin = w.redirect(r, stdin)
 	}
 	if s.Background {
-		return w.apart(func() string { return w.command(s.Cmd, stdin) })
+		stdout = w.apart(func() string { return w.command(s.Cmd, stdin) })
+	} else {
+		stdout = w.command(s.Cmd, stdin)
 	}
-	return w.command(s.Cmd, stdin)
+	switch {
+	case slices.ContainsFunc(s.Redirs, takesStdout):
+		return ""
+	case len(stdout) > maxValue:
+		return Unknown
+	default:
+		return stdout
+	}
+}
+
+func takesStdout(r *syntax.Redirect) bool {
+	return (r.Op == syntax.RdrOut || r.Op == syntax.AppOut) && r.N == nil && !strings.HasPrefix(r.Word.Lit(), "/dev/std")
 }
 
 func (w *walker) command(cmd syntax.Command, stdin string) string {

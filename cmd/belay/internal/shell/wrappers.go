@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 )
@@ -148,7 +149,9 @@ func (w *walker) launcher(args []string, stdin string) {
 		return
 	}
 	for i := start; i < len(args); i++ {
-		switch args[i] {
+		switch path.Base(args[i]) {
+		case "install", "add", "which", "grep", "pytest":
+			return // what follows names a program without running it
 		case "curl", "wget", "git", "sh", "bash", "python", "python3", "node":
 			w.program(args[i:], stdin)
 			return
