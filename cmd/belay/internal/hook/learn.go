@@ -23,7 +23,7 @@ func (s session) inherit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return g.Inherit(ctx, s.run, s.parent)
+	return g.Inherit(host.WithAgent(ctx, s.Agent), s.run, s.parent)
 }
 
 // learnFromResult takes links from the web's tools alone. What a shell or a file

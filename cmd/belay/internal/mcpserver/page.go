@@ -10,10 +10,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html/charset"
 )
 
@@ -49,8 +45,7 @@ func readPage(ctx context.Context, resp *http.Response, raw bool) (p page, err e
 		p.note += "Content type " + kind + " is not HTML, so here it is unchanged:\n"
 		return p, nil
 	}
-	markdown := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), table.NewTablePlugin()))
-	p.text, err = markdown.ConvertString(p.text, converter.WithContext(ctx), converter.WithDomain(resp.Request.URL.String()))
+	p.text, err = markdown(ctx, p.text, resp.Request.URL.String())
 	return p, err
 }
 
