@@ -78,7 +78,7 @@ func startNode(t testing.TB, config string) *node {
 	n := &node{home: t.TempDir()}
 	servertest.Must(t, os.WriteFile(filepath.Join(n.home, "belay.toml"), []byte(config), 0o600))
 	servertest.Must(t, n.start("127.0.0.1:0"))
-	t.Cleanup(func() { kill(n.process.Cmd) })
+	t.Cleanup(func() { n.kill(t) })
 	var err error
 	n.Client, err = client.New(n.process.url)
 	servertest.Must(t, err)
@@ -93,6 +93,14 @@ func (n *node) start(address string) error {
 		n.process = p
 	}
 	return err
+}
+
+// kill looks at what the server printed, since its exit code will tell nothing.
+func (n *node) kill(t testing.TB) {
+	kill(n.process.Cmd)
+	if printed := n.process.stderr.String(); strings.Contains(printed, "DATA RACE") || strings.Contains(printed, "panic") {
+		t.Error(printed)
+	}
 }
 
 // startFleet starts two servers on one Redis, with an authority that flags every URL.
@@ -227,7 +235,7 @@ func TestFleetOutlastsCrashes(t *testing.T) {
 	}
 	for _, n := range nodes {
 		tr.progress()
-		kill(n.process.Cmd)
+		n.kill(t)
 		eventually(t, func() error { return n.start(n.address()) })
 		tr.progress()
 		kill(redis.Cmd)

@@ -57,7 +57,9 @@ func scriptServe(ts *testscript.TestScript, _ bool, args []string) {
 		return
 	case "stop":
 		ts.Check((*running).Process.Signal(syscall.SIGTERM))
-		ts.Check((*running).Wait())
+		if err := (*running).Wait(); err != nil {
+			ts.Fatalf("%v: %s", err, &(*running).stderr)
+		}
 		return
 	}
 	p, err := startServer(ts.Getenv("BELAY_HOME"), "127.0.0.1:0")
