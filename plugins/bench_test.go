@@ -37,6 +37,9 @@ func BenchmarkProtection(b *testing.B) {
 				openUnmetered(b, wasm, wazero.NewRuntimeConfig()),
 				openUnmetered(b, wasm, wazero.NewRuntimeConfig().WithCloseOnContextDone(true)),
 			}
+			for _, m := range modules {
+				wantSafe(b, m)
+			}
 			times := make([][]time.Duration, len(modules))
 			for b.Loop() {
 				for i, m := range modules {

@@ -21,7 +21,7 @@ import (
 
 // cacheFormat must change with the meter's output, and should with wazero's
 // version. A test holds it to both.
-const cacheFormat = "2"
+const cacheFormat = "3"
 
 // A cacheEntry is the folder that holds one compiled module:
 //

@@ -12,6 +12,9 @@ import (
 type Limits struct {
 	// ModuleBytes bounds the .wasm file. The default is 32 MiB.
 	ModuleBytes int
+	// CompileTime bounds a compile, which stops after the functions that it has
+	// begun. The default is 2 minutes.
+	CompileTime time.Duration
 	// MemoryBytes bounds an instance's memory. The default is 64 MiB.
 	MemoryBytes int
 	// TableEntries bounds each of an instance's tables. The default is 200,000.
@@ -44,6 +47,7 @@ type Limits struct {
 func (l Limits) withDefaults() Limits {
 	return Limits{
 		ModuleBytes:   positive(l.ModuleBytes, 32<<20),
+		CompileTime:   positive(l.CompileTime, 2*time.Minute),
 		MemoryBytes:   positive(l.MemoryBytes, 64<<20),
 		TableEntries:  positive(l.TableEntries, 200_000),
 		CallDepth:     positive(l.CallDepth, 10_000),

@@ -42,6 +42,9 @@ func loadProgram(ctx context.Context, source Source, options Options) (*program,
 	if err != nil {
 		return nil, err
 	}
+	limit := options.Limits.CompileTime
+	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("it takes over %v", limit))
+	defer cancel()
 	if p, err := cached.build(ctx, metered); err == nil {
 		return p, nil
 	}
@@ -66,7 +69,7 @@ func compile(ctx context.Context, config wazero.RuntimeConfig, wasm []byte, dir 
 		config = config.WithCompilationCache(p.cache)
 	}
 	// wazero heeds ctx only when it has more than one worker.
-	ctx = experimental.WithCompilationWorkers(ctx, min(max(runtime.GOMAXPROCS(0), 2), 8))
+	ctx = experimental.WithCompilationWorkers(ctx, min(max(runtime.GOMAXPROCS(0), 2), 4))
 	p.runtime = wazero.NewRuntimeWithConfig(ctx, config)
 	if p.compiled, err = p.runtime.CompileModule(ctx, wasm); err != nil {
 		return nil, fmt.Errorf("it does not compile: %s", firstLine(err.Error()))

@@ -113,7 +113,7 @@ func misfits() []Rogue {
 		{Name: "declares too much memory", AtLoad: true, Cause: "65536 pages of memory", Guest: Guest{Pages: 65536}},
 		{Name: "declares too many locals", AtLoad: true, Cause: "2000000000 locals", Guest: Guest{
 			Funcs: []Func{{Name: "wide", Locals: 2_000_000_000}}}},
-		{Name: "swamps the compiler", AtLoad: true, Cause: "variables times branches", Guest: Guest{
+		{Name: "swamps the compiler", AtLoad: true, Cause: "work for the compiler", Guest: Guest{
 			Funcs: []Func{{Name: "maze", Locals: 9000, Code: strings.Repeat("block end ", 1000)}}}},
 	}
 }

@@ -161,8 +161,7 @@ func (f *function) blockType(r *reader) {
 	case r.more() && r.rest[0]&0xc0 == 0x40: // a negative number
 		r.valueType()
 	default:
-		index := r.signed(binary.MaxVarintLen32)
-		if index < 0 || index >= int64(len(f.module.types)) {
+		if index := r.i32(); index < 0 || index >= int64(len(f.module.types)) {
 			r.malformed("there is no type %d", index)
 		}
 	}
@@ -171,7 +170,7 @@ func (f *function) blockType(r *reader) {
 func skipNumber(r *reader, op byte) {
 	switch op {
 	case opI32Const:
-		r.signed(binary.MaxVarintLen32)
+		r.i32()
 	case opI64Const:
 		r.signed(binary.MaxVarintLen64)
 	case opF32Const:

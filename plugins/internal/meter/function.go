@@ -3,11 +3,11 @@ package meter
 import "bytes"
 
 const (
-	maxFunctionBytes = 1 << 20
+	maxFunctionBytes = 512 << 10
 	maxLocals        = 10_000
 	// A compile cannot be stopped within a function. See weigh.
-	maxFunctionWork = 4_000_000
-	maxModuleWork   = 100_000_000
+	maxFunctionWork = 300_000
+	maxModuleWork   = 30_000_000
 )
 
 // Costs are in instructions.
@@ -102,7 +102,7 @@ func (f *function) add(in instruction) {
 	switch in.code[0] {
 	case opLoop:
 		f.open = append(f.open, len(f.body))
-		f.edges++
+		f.edges += 3 // with the meter's own branch and call
 	case opBlock, opIf:
 		f.open = append(f.open, loop)
 		f.edges++
@@ -128,12 +128,14 @@ func (f *function) add(in instruction) {
 }
 
 // weigh bounds the compiler's work, which a small file can make huge: at every
-// edge it may have to handle every local, mutable global and block result.
+// edge it may have to revisit the function's code, and to place every local,
+// mutable global and block result.
 func (f *function) weigh(r *reader) {
+	const workPerValue, what = 500, "units of work for the compiler (branches times size)"
 	m := f.module
 	values := uint64(f.locals) + uint64(m.variables) + uint64(m.widest)
-	work := r.atMost(values*(f.edges+1), maxFunctionWork, "variables times branches in a function")
-	m.work = r.atMost(m.work+work, maxModuleWork, "variables times branches")
+	work := (f.edges + 1) * (uint64(len(f.body)) + workPerValue*values) / 1000
+	m.work = r.atMost(m.work+r.atMost(work, maxFunctionWork, what+" in a function"), maxModuleWork, what)
 }
 
 // levels is how much of the call depth a call of f takes. A function that makes

@@ -90,6 +90,14 @@ func (r *reader) signed(maxBytes int) int64 {
 	return 0
 }
 
+func (r *reader) i32() int64 {
+	value := r.signed(binary.MaxVarintLen32)
+	if value != int64(int32(value)) {
+		r.malformed("a number is too long")
+	}
+	return value
+}
+
 // count reads the length of a list.
 func (r *reader) count(limit uint32, what string) uint32 {
 	n := uint32(r.atMost(uint64(r.u32()), uint64(limit), what))

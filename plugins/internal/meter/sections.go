@@ -33,14 +33,15 @@ const addedImports = 2
 type module struct {
 	limits Limits
 
-	types     []signature
-	widest    int // the most parameters or results of a type
-	imports   int
-	functions []signature // those that are not imported
-	globals   int
-	variables int // the mutable globals
-	elements  uint64
-	work      uint64 // the compiler's; see weigh
+	types      []signature
+	widest     int // the most parameters or results of a type
+	imports    int
+	functions  []signature // those that are not imported
+	globals    int
+	variables  int // the mutable globals
+	elements   uint64
+	countsData bool
+	work       uint64 // the compiler's; see weigh
 }
 
 type signature struct {
@@ -71,11 +72,12 @@ func (m *module) rewriteSection(id byte, r *reader) []byte {
 	case sectionElement:
 		return m.rewriteElements(r)
 	case sectionDataCount:
+		m.countsData = true
 		r.atMost(uint64(r.u32()), maxDataSegments, "data segments")
 	case sectionCode:
 		return m.rewriteCode(r)
 	case sectionData:
-		m.readData(r)
+		return m.rewriteData(r)
 	}
 	return content
 }
@@ -250,57 +252,4 @@ func (m *module) rewriteExports(r *reader) []byte {
 		}
 	}
 	return out
-}
-
-func (m *module) rewriteElements(r *reader) []byte {
-	count := r.count(maxElements, "element segments")
-	out := appendU32(nil, count)
-	for range count {
-		out = m.appendElementSegment(out, r)
-	}
-	return out
-}
-
-func (m *module) appendElementSegment(out []byte, r *reader) []byte {
-	const inactive, explicit, expressions = 1, 2, 4
-	flags := r.index(8, "kind of element segment")
-	out = appendU32(out, flags)
-	if flags&(inactive|explicit) == explicit {
-		out = appendU32(out, r.u32()) // the table
-	}
-	if flags&inactive == 0 {
-		out = m.appendConstant(out, r) // the offset
-	}
-	if flags&(inactive|explicit) != 0 {
-		kind := r.byte()
-		if kind != kindFunction && kind != typeFuncref && kind != typeExternref {
-			r.unsupported("typed function references")
-		}
-		out = append(out, kind)
-	}
-	count := r.count(maxElements, "table elements")
-	m.elements = r.atMost(m.elements+uint64(count), maxElements, "table elements")
-	out = appendU32(out, count)
-	for range count {
-		if flags&expressions != 0 {
-			out = m.appendConstant(out, r)
-		} else {
-			out = appendU32(out, m.function(r))
-		}
-	}
-	return out
-}
-
-func (m *module) readData(r *reader) {
-	const passive, explicit = 1, 2
-	for range r.count(maxDataSegments, "data segments") {
-		flags := r.index(3, "kind of data segment")
-		if flags == explicit {
-			r.index(1, "memory")
-		}
-		if flags != passive {
-			m.appendConstant(nil, r)
-		}
-		r.sized()
-	}
 }
