@@ -19,8 +19,7 @@ import (
 	"github.com/belay/belay/plugins/internal/meter"
 )
 
-// cacheFormat must change with the meter's output, and should with wazero's
-// version. A test holds it to both.
+// cacheFormat must change whenever the meter's output does, or what it refuses.
 const cacheFormat = "3"
 
 // A cacheEntry is the folder that holds one compiled module:

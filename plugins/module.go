@@ -24,11 +24,15 @@ type Options struct {
 	CacheDir string
 	Limits   Limits
 	// Compiling, if set, is called before a compile, which takes about a
-	// second. The function that it returns is called afterwards.
+	// second. The function that it returns is called afterwards. Neither runs on
+	// the caller's goroutine.
 	Compiling func(name string) (done func())
 	// Log, if set, receives what the module wrote to standard error during one
 	// message. The text is the module's own: escape it before showing it.
 	Log func(text string)
+	// Trace, if set, receives each message and all that the module wrote in
+	// answer, even if the call failed. It must not keep or change either.
+	Trace func(message, output []byte)
 }
 
 // A Module is one authority's code and its instances. It is safe for concurrent

@@ -43,6 +43,9 @@ func (p *pool) call(ctx context.Context, write func([]byte) []byte, read func([]
 	if p.options.Log != nil && len(in.stderr) > 0 {
 		p.options.Log(string(in.stderr))
 	}
+	if p.options.Trace != nil {
+		p.options.Trace(in.message, in.stdout)
+	}
 	if err != nil {
 		return err
 	}

@@ -184,7 +184,8 @@ func TestRefusals(t *testing.T) {
 func TestEveryOpcodeIsReadAsWazeroReadsIt(t *testing.T) {
 	var opcodes []string
 	for op := range 256 {
-		opcodes = append(opcodes, fmt.Sprintf("0x%02x", op), fmt.Sprintf("0xfc%02x", op), fmt.Sprintf("0xfd%x", appendU32(nil, uint32(op))))
+		second := appendU32(nil, uint32(op))
+		opcodes = append(opcodes, fmt.Sprintf("0x%02x", op), fmt.Sprintf("0xfc%x", second), fmt.Sprintf("0xfd%x", second))
 	}
 	m, accepted := newMachine(t, 0, 0), 0
 	for _, opcode := range opcodes {

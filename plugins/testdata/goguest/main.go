@@ -1,11 +1,13 @@
+//go:build wasip1
+
 // Command goguest is a Go guest for the tests. It tries what its target's path
 // names, and gives what it saw as its reason.
 package main
 
 import (
 	"fmt"
-	"net"
 	"os"
+	"syscall"
 	"time"
 
 	"github.com/belay/belay/sdk"
@@ -32,14 +34,27 @@ func try(what string) string {
 		return time.Since(start).Round(time.Hour).String()
 	case "/file":
 		_, err := os.ReadDir("/")
-		return fmt.Sprint(err != nil)
+		return outcome(err)
 	case "/environment":
 		return fmt.Sprint(os.Environ())
 	case "/socket":
-		_, err := net.FileListener(os.NewFile(3, "socket"))
-		return fmt.Sprint(err != nil)
+		_, _, err := syscall.Accept(3)
+		return outcome(err)
 	case "/panic":
 		panic("on purpose")
+	case "/recurse":
+		return try(what) + "."
+	case "/hoard":
+		for {
+			what += what
+		}
 	}
 	return what
+}
+
+func outcome(err error) string {
+	if err != nil {
+		return "refused"
+	}
+	return "granted"
 }
