@@ -24,6 +24,8 @@ func (a *app) pluginCommand() *cobra.Command {
 		a.onThisMachine(a.pluginListCommand()),
 		a.onThisMachine(a.pluginAddCommand()),
 		a.onThisMachine(a.pluginRemoveCommand()),
+		a.pluginNewCommand(),
+		a.pluginTestCommand(),
 	)
 	return cmd
 }
