@@ -1,0 +1,126 @@
+package main
+
+import (
+	"slices"
+	"strings"
+)
+
+func byQuery(query string) (found match) {
+	if query == "" {
+		return match{}
+	}
+	var client, grant bool
+	for pair := range strings.SplitSeq(query, "&") {
+		key, value, _ := strings.Cut(pair, "=")
+		key = strings.ToLower(unescape(key))
+		client = client || key == "client_id"
+		grant = grant || key == "response_type" || key == "redirect_uri" || key == "scope"
+		if pageType := parameterType(key, value); pageType != "" {
+			// The value of any other parameter may be a secret.
+			if found = (match{pageType, "query", key}); isRouter(key) {
+				found.text = pair
+			}
+		}
+	}
+	if client && grant {
+		return match{oauthConsent, "query", "client_id"}
+	}
+	return found
+}
+
+// byWayBack judges a URL that says where to go afterwards. That is no article,
+// so a hint in its path is enough.
+func byWayBack(query string, segments []string) match {
+	for pair := range strings.SplitSeq(query, "&") {
+		if key, value, _ := strings.Cut(pair, "="); value == "" || !isWayBack(strings.ToLower(key)) {
+			continue
+		}
+		for _, segment := range slices.Backward(segments) {
+			if pageType := gateType(segment); pageType != "" {
+				return match{pageType, "path", segment}
+			}
+		}
+		break
+	}
+	return match{}
+}
+
+// isWayBack reports whether a parameter says where to go after logging in.
+func isWayBack(key string) bool {
+	name, _ := squeeze(key)
+	switch name {
+	case "next", "continue", "destination", "service", "goto", "camefrom", "backurl", "callbackurl", "relaystate":
+		return true
+	}
+	return strings.HasPrefix(name, "return") || strings.Contains(name, "redirect")
+}
+
+// gateType looks for a hint among the words of a segment.
+func gateType(segment string) (pageType string) {
+	for word := range strings.FieldsFuncSeq(segment, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		switch {
+		case strings.HasPrefix(word, "forgot"):
+			return passwordReset
+		case containsAny(word, []string{"signup", "register", "registration"}), word == "join":
+			return signup
+		case containsAny(word, []string{"login", "logon", "signin", "signon", "authenticat"}),
+			slices.Contains([]string{"auth", "sso", "saml", "session", "sign", "enter"}, word), segment == "user":
+			pageType = login
+		}
+	}
+	return pageType
+}
+
+func parameterType(key, value string) string {
+	switch key {
+	case "samlrequest", "openid.mode", "memberful_endpoint", "showlogin":
+		return login
+	case "create_account", "register", "signup":
+		return signup
+	case "forgot_password":
+		return passwordReset
+	case "add-to-cart", "add_to_cart":
+		return cart
+	case "replytocom":
+		return comment
+	}
+	if key == "login" || key == "signin" {
+		if value == "" || value == "1" || value == "true" || value == "yes" {
+			return login
+		}
+	}
+	if value == "" && strings.Contains(key, "/") { // XenForo: index.php?login/
+		m, _ := byPath(splitPath(nil, key), application)
+		return m.pageType
+	}
+	if !isRouter(key) {
+		return ""
+	}
+	value = strings.ToLower(unescape(value))
+	switch {
+	case key == "title":
+		return specialPage(value)
+	case (key == "action" || key == "veaction" || key == "do") && slices.Contains([]string{"edit", "editsource", "submit"}, value):
+		return wikiEdit
+	}
+	value, _, _ = strings.Cut(value, ";")
+	if value == "profile" {
+		return "" // on a forum it is someone else's, and public
+	}
+	if value == "reset" && key == "view" { // Joomla
+		return passwordReset
+	}
+	m, _ := byPath(splitPath(nil, value), application)
+	return m.pageType
+}
+
+// isRouter reports whether a parameter's value chooses the page.
+func isRouter(key string) bool {
+	switch key {
+	case "action", "veaction", "act", "do", "mode", "op", "cmd", "task", "view", "route", "controller", "page", "main_page",
+		"module", "mod", "section", "screen", "dispatch", "flow", "title", "pagename", "p", "content", "subtab", "show",
+		"a", "m", "go", "fuseaction", "modal", "form", "option", "tab", "step", "rt", "ubb":
+		return true
+	}
+	return false
+}
