@@ -21,12 +21,23 @@ func (a *app) printDecision(d host.Decision) {
 	if cmp.Or(d.Would, d.Outcome) == host.Allow {
 		return
 	}
-	a.printVerdicts(indent, d.Verdicts)
+	a.printVerdicts(indent, toThePoint(d))
 	a.out.Printf("%s%s\n", indent, d.Message)
 	// An agent that runs this command reads a pipe, and is not told how to approve.
 	if d.Outcome == host.Ask && d.Approval != "" && a.out.IsTerminal() {
 		a.out.Printf("%s%s\n", indent, term.Bold.Of("belay approve "+d.Approval+"    or    belay deny "+d.Approval))
 	}
+}
+
+// toThePoint returns the verdicts of d without the signals that are not why it was stopped.
+func toThePoint(d host.Decision) []host.Verdict {
+	verdicts := slices.Clone(d.Verdicts)
+	for i, v := range verdicts {
+		if v.Verdict == abi.Safe && d.Code != host.CodeThreshold {
+			verdicts[i].Signals = nil
+		}
+	}
+	return verdicts
 }
 
 // decisionNotes says in a few words how d came about. The first is its code.
