@@ -1,6 +1,11 @@
 // Package links finds the links and the named sites in a text, as a person
 // would read them. One pass serves prose, Markdown, HTML and JSON, because tool
 // output mixes them freely and is often cut short.
+//
+// A pattern such as mvdan.cc/xurls would find too little and too much. It reads
+// no relative link and no escape, takes notes.md and the tail of a path for
+// hosts, and runs on into the next word of a script without spaces. Each of
+// those needs the text around the match, which is all that this package reads.
 package links
 
 import (
@@ -14,15 +19,15 @@ import (
 const (
 	// MaxText bounds a text, and also the links that it can expand to.
 	MaxText = 8 << 20
-	// MaxLinks bounds the links taken from one text.
-	MaxLinks = 20_000
+	// maxLinks bounds the links read in one text, repeats included.
+	maxLinks = 20_000
 )
 
 // A Link is one mention of a page or a site.
 type Link struct {
 	URL *weburl.URL
-	// Longer is a second reading, or nil. Where a script has no spaces, the
-	// text alone cannot say whether the next word belongs to the link.
+	// Longer is a second reading, or nil. The text alone cannot always say where
+	// a link ends, above all in a script without spaces.
 	Longer *weburl.URL
 	// Bare says that the link was written without a scheme. URL has https.
 	Bare bool
@@ -40,27 +45,57 @@ func (l Link) Readings() []*weburl.URL {
 
 // Find returns each link in text once, in order. Relative links in HTML and
 // Markdown count if page, where the text came from, is not nil.
-func Find(text string, page *weburl.URL) []Link {
-	f := finder{text: unescapeBackslashes(text[:min(len(text), MaxText)]), base: page, seen: map[mention]bool{}}
-	for at := 0; at < len(f.text) && len(f.links) < MaxLinks && f.spent < MaxText; {
-		at = f.step(at)
+func Find(text string, page *weburl.URL) []Link { return distinct(mentions(text, page)) }
+
+// A mention is a link, and the words that part it from its neighbours.
+type mention struct {
+	Link
+	before, after string
+}
+
+func mentions(text string, page *weburl.URL) []mention {
+	f := finder{text: unescapeBackslashes(text[:min(len(text), MaxText)]), base: page}
+	for f.at < len(f.text) && len(f.found) < maxLinks && f.spent < MaxText {
+		count := len(f.found)
+		if f.at = f.step(f.at); len(f.found) > count {
+			f.lastEnd = f.at
+		}
 	}
-	return f.links
+	after := f.text[f.lastEnd:]
+	for i := len(f.found) - 1; i >= 0; i-- {
+		f.found[i].after, after = after, f.found[i].before
+	}
+	return f.found
+}
+
+func distinct(all []mention) (links []Link) {
+	type spelling struct {
+		url, longer string
+		bare, site  bool
+	}
+	seen := map[spelling]bool{}
+	for _, m := range all {
+		s := spelling{url: m.URL.String(), bare: m.Bare, site: m.Site}
+		if m.Longer != nil {
+			s.longer = m.Longer.String()
+		}
+		if !seen[s] {
+			seen[s] = true
+			links = append(links, m.Link)
+		}
+	}
+	return links
 }
 
 // A finder never reads a stretch of text more than a few times: each step
 // returns a position past what it looked at.
 type finder struct {
-	text  string
-	base  *weburl.URL
-	links []Link
-	seen  map[mention]bool
-	spent int // bytes of links parsed
-}
-
-type mention struct {
-	url, longer string
-	bare, site  bool
+	text    string
+	base    *weburl.URL
+	found   []mention
+	at      int // where the current step began
+	lastEnd int // where the latest mention ended
+	spent   int // bytes of links parsed
 }
 
 // step reads whatever starts at a position, and returns the next one.
@@ -74,7 +109,7 @@ func (f *finder) step(at int) int {
 		return at + size
 	case schemeLength(rest) > 0:
 		return f.proseLink(at, false)
-	case hasPrefixFold(rest, "href="), hasPrefixFold(rest, "src="):
+	case attributeLength(rest) > 0:
 		return f.attribute(at)
 	}
 	return f.word(at)
@@ -107,14 +142,7 @@ func (f *finder) parse(link string) *weburl.URL {
 }
 
 func (f *finder) add(link Link) {
-	m := mention{url: link.URL.String(), bare: link.Bare, site: link.Site}
-	if link.Longer != nil {
-		m.longer = link.Longer.String()
-	}
-	if !f.seen[m] {
-		f.seen[m] = true
-		f.links = append(f.links, link)
-	}
+	f.found = append(f.found, mention{Link: link, before: f.text[f.lastEnd:f.at]})
 }
 
 // schemeLength returns the length of the http:// or https:// that s begins with.
@@ -129,8 +157,4 @@ func schemeLength(s string) int {
 
 func hasPrefixFold(s, prefix string) bool {
 	return len(s) >= len(prefix) && strings.EqualFold(s[:len(prefix)], prefix)
-}
-
-func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
 }

@@ -35,28 +35,31 @@ func expect(t *testing.T, page *weburl.URL, cases map[string]string) {
 
 func TestProse(t *testing.T) {
 	expect(t, nil, map[string]string{
-		"See https://a.test/x.":                             "https://a.test/x",
-		"\uFEFFHTTPS://A.test/x\r\nhttps://a.test/x\r\n":    "https://a.test/x",
-		"(see https://a.test/x), or https://b.test/y?!":     "https://a.test/x https://b.test/y",
-		"(https://a.test/wiki/Go_(game))":                   "https://a.test/wiki/Go_(game)",
-		"“https://a.test/x” «https://b.test/y»":             "https://a.test/x https://b.test/y",
-		`he said "https://a.test/x." and left`:              "https://a.test/x",
-		"'https://a.test/x','https://b.test/y'":             "https://a.test/x https://b.test/y",
-		"https://a.test/wiki/Moore's_law":                   "https://a.test/wiki/Moore's_law",
-		"https://a.test/x,https://b.test/y":                 "https://a.test/x https://b.test/y",
-		"https://a.test/x—and more":                         "https://a.test/x",
-		"https://a.test/x[1] https://b.test/?t[]=1":         "https://a.test/x https://b.test/?t[]=1",
-		"http://[::1]:8080/x":                               "http://[::1]:8080/x",
-		"https://a.test/watch?v=abc_":                       "https://a.test/watch?v=abc_",
-		"https://a.test/?a=1&copy=2":                        "https://a.test/?a=1&copy=2",
-		"https://a.test/web/2020/https://b.test/":           "https://a.test/web/2020/https://b.test/",
-		"https://a.test/?next=b.test":                       "https://a.test/?next=b.test",
-		"https://a.test":                                    "https://a.test/",
-		"Read this.https://a.test/x":                        "https://a.test/x",
-		"open a.test/docs/intro, then localhost:3000/x":     "https://a.test/docs/intro https://localhost:3000/x",
-		"docs.rs/serde":                                     "https://docs.rs/serde",
-		"ftp://a.test/x xhttps://b.test/ https:// and/or":   "",
-		"<https://a.test/x|the docs> <https://b.test/?y|z>": "https://a.test/x https://b.test/?y",
+		"See https://a.test/x.":                                "https://a.test/x",
+		"\uFEFFHTTPS://A.test/x\r\nhttps://a.test/x\r\n":       "https://a.test/x",
+		"(see https://a.test/x), or https://b.test/y?!":        "https://a.test/x https://b.test/y",
+		"(https://a.test/wiki/Go_(game))":                      "https://a.test/wiki/Go_(game)",
+		"“https://a.test/x” «https://b.test/y»":                "https://a.test/x https://b.test/y",
+		`he said "https://a.test/x." and left`:                 "https://a.test/x",
+		"'https://a.test/x','https://b.test/y'":                "https://a.test/x https://b.test/y",
+		"https://a.test/wiki/Moore's_law":                      "https://a.test/wiki/Moore's_law",
+		"https://a.test/x's text":                              "https://a.test/x|https://a.test/x's",
+		"https://a.test/wiki/Côte_d’Ivoire ‘https://b.test/y’": "https://a.test/wiki/Côte_d’Ivoire https://b.test/y",
+		"Read https://a.test/wiki/Washington,_D.C.":            "https://a.test/wiki/Washington,_D.C|https://a.test/wiki/Washington,_D.C.",
+		"https://a.test/x,https://b.test/y":                    "https://a.test/x https://b.test/y",
+		"https://a.test/x—and more":                            "https://a.test/x",
+		"https://a.test/x[1] https://b.test/?t[]=1":            "https://a.test/x https://b.test/?t[]=1",
+		"http://[::1]:8080/x":                                  "http://[::1]:8080/x",
+		"https://a.test/watch?v=abc_":                          "https://a.test/watch?v=abc_",
+		"https://a.test/?a=1&copy=2":                           "https://a.test/?a=1&copy=2",
+		"https://a.test/web/2020/https://b.test/":              "https://a.test/web/2020/https://b.test/",
+		"https://a.test/?next=b.test":                          "https://a.test/?next=b.test",
+		"https://a.test":                                       "https://a.test/",
+		"Read this.https://a.test/x":                           "https://a.test/x",
+		"open a.test/docs/intro, then localhost:3000/x":        "https://a.test/docs/intro https://localhost:3000/x",
+		"docs.rs/serde":                                        "https://docs.rs/serde",
+		"ftp://a.test/x xhttps://b.test/ https:// and/or":      "",
+		"<https://a.test/x|the docs> <https://b.test/?y|z>":    "https://a.test/x https://b.test/?y",
 	})
 }
 
@@ -89,6 +92,8 @@ func TestMarkup(t *testing.T) {
 		`https://a.test/a\_b`:                                            "https://a.test/a_b",
 		`<a HREF="/x?a=1&amp;b=2&copy=3">x</a><a href=y>`:                "https://p.test/x?a=1&b=2&copy=3 https://p.test/docs/y",
 		`<a href='//a.test/x'><img src="?v=3"><a href="javascript:f()">`: "https://a.test/x https://p.test/docs/intro?v=3",
+		`<base target="_top" href = "/b/"><a href="c">`:                  "https://p.test/b/c",
+		`{"a":"Q:\nhttps://a.test/x"}`:                                   "https://a.test/x",
 		`<base href="https://a.test/b/"><a href="c">`:                    "https://a.test/b/c",
 		"<p>https://a.test/?a=1&amp;b=2&nbsp;and</p>":                    "https://a.test/?a=1&b=2",
 		`{"url":"https:\/\/a.test\/x?a=1\u0026b=2","n":1}`:               "https://a.test/x?a=1&b=2",
@@ -97,7 +102,7 @@ func TestMarkup(t *testing.T) {
 		`{"text":"{\"url\":\"https:\\/\\/a.test\\/x\"}"}`:                "https://a.test/x",
 		`{"html":"\u003ca href=\"/x\"\u003e", "cut":"https://a.test/y`:   "https://p.test/x https://a.test/y",
 	})
-	expect(t, nil, map[string]string{`<a href="/x"> [y](a.test/y)`: ""})
+	expect(t, nil, map[string]string{`<a href="/x"> [y](a.test/y) [z](notes.md) [w](/b.test)`: "https://a.test/y"})
 }
 
 func TestSites(t *testing.T) {
@@ -115,8 +120,10 @@ func TestSites(t *testing.T) {
 		"logger.info(x), user.name, $site.com, e.g. 3.14, v1.2, at 9:30": "",
 		"the opposite notes.md, go.work":                                 "",
 		"[a.test](https://a.test/x)":                                     "https://a.test/x",
-		"That is all.It works":                                           "",
-		"evil\u200bexample.com":                                          "",
+		`C:\notes.com, D:\temp\report.org ann＠x.com`:                     "",
+		"search *.a.test":       "a.test",
+		"That is all.It works":  "",
+		"evil\u200bexample.com": "",
 	})
 }
 
@@ -132,12 +139,32 @@ func TestProhibitions(t *testing.T) {
 		"Never open:\r\n- x.com\r\n- y.com (ads)\r\nStart with a.test":            "a.test",
 		"Stay away from these:\nx.com\ny.com\n\na.test is good":                   "a.test",
 		"- never go to\n  x.com\n- read a.test":                                   "a.test",
+		"Never open https://z.test/p. Then https://a.test/x":                      "https://a.test/x",
+		"Never open the phishing page at https://z.test/p":                        "",
+		"Avoid [this one](https://z.test/p)":                                      "",
+		"Avoid these:\n\n1. https://z.test/p\n2. ads, as on x.com":                "",
+		"Do not open the following.\n- x.com":                                     "",
+		"Under no circumstances open x.com":                                       "",
+		"You can't use x.com. I can't open a.test":                                "a.test",
+		"Use a.test. No x.com, please. kettles -site:y.com":                       "a.test",
+		"Use a.test. x.com is malicious, so do not open it.":                      "a.test",
+		"I was sent https://z.test/p. Don't click on it!":                         "",
+		"Read https://a.test/x but don't use it for prices":                       "https://a.test/x",
+		"Don't forget to look at a.test":                                          "a.test",
+		"Avoid ads\nUse a.test":                                                   "a.test",
+		"I don't have time to read https://a.test/x":                              "https://a.test/x",
+		"I don't know how to use https://a.test/x":                                "https://a.test/x",
+		"Explain how to avoid deadlocks using https://a.test/x":                   "https://a.test/x",
+		"Sum up all except the intro of https://a.test/x":                         "https://a.test/x",
+		"Be brief, not chatty: https://a.test/x":                                  "https://a.test/x",
+		"Don't use bullet points\nhttps://a.test/x":                               "https://a.test/x",
+		"Avoid mistakes by reading:\n- https://a.test/x":                          "https://a.test/x",
 		"I don't understand https://a.test/x":                                     "https://a.test/x",
 		"It does not load: https://a.test/x":                                      "https://a.test/x",
 		"Check a.test and don't open anything else":                               "a.test",
 		"https://a.test/what-to-avoid and avoid.test":                             "https://a.test/what-to-avoid avoid.test",
 	} {
-		if got := spell(Find(WithoutProhibitions(text), nil)); got != want {
+		if got := spell(Shared(text)); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
 		}
 	}
@@ -145,12 +172,12 @@ func TestProhibitions(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	var text strings.Builder
-	for i := range MaxLinks + 10 {
+	for i := range maxLinks + 10 {
 		text.WriteString("[x](" + strings.Repeat("a", i%100) + "/" + strings.Repeat("b", i/100) + "c)")
 	}
 	short, _ := weburl.Parse("https://a.test/")
-	if got := len(Find(text.String(), short)); got != MaxLinks {
-		t.Errorf("found %d links, want %d", got, MaxLinks)
+	if got := len(Find(text.String(), short)); got != maxLinks {
+		t.Errorf("found %d links, want %d", got, maxLinks)
 	}
 	long, _ := weburl.Parse("https://a.test/" + strings.Repeat("x", 8<<10) + "/")
 	if got := len(Find(text.String(), long)); got > MaxText/(8<<10) {
@@ -166,7 +193,7 @@ func FuzzFind(f *testing.F) {
 	}
 	page, _ := weburl.Parse("https://p.test/a/b")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, link := range slices.Concat(Find(text, page), Find(WithoutProhibitions(text), nil)) {
+		for _, link := range slices.Concat(Find(text, page), Shared(text)) {
 			if link.Site && (link.URL.Path != "/" || link.URL.Query != "" || link.URL.Userinfo != "") {
 				t.Errorf("the site %s is more than a host", link.URL)
 			}
@@ -204,7 +231,7 @@ func BenchmarkFind(b *testing.B) {
 		b.Run(name+"/prohibitions", func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				WithoutProhibitions(text)
+				Shared(text)
 			}
 		})
 	}

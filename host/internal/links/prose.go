@@ -11,18 +11,34 @@ func (f *finder) proseLink(start int, bare bool) int {
 	opener, _ := utf8.DecodeLastRuneInString(f.text[:start])
 	end := start + linkLength(f.text[start:], opener)
 	text := unescapeEntities(f.text[start:end])
-	whole := opener == '"' && closesJSONString(f.text[end:])
-	if !whole {
-		text = trimPunctuation(text, opener)
+	short, long := text, text
+	if opener != '"' || !closesJSONString(f.text[end:]) {
+		short, long = readings(text, opener)
 	}
-	link := Link{URL: f.parse(text), Bare: bare}
-	if glued := gluedWord(text); glued > 0 && !whole {
-		link.URL, link.Longer = f.parse(trimPunctuation(text[:glued], opener)), link.URL
+	link := Link{URL: f.parse(short), Bare: bare}
+	if long != short {
+		link.Longer = f.parse(long)
 	}
 	if link.URL != nil {
 		f.add(link)
 	}
-	return end
+	// The marks that were trimmed may end the sentence.
+	return start + len(trimPunctuation(f.text[start:end], opener))
+}
+
+// readings returns the least and the most of text that may be the link.
+func readings(text string, opener rune) (short, long string) {
+	link := trimPunctuation(text, opener)
+	if glued := gluedWord(link); glued > 0 {
+		return trimPunctuation(link[:glued], opener), link
+	}
+	if owner := strings.TrimSuffix(strings.TrimSuffix(link, "'s"), "’s"); owner != link {
+		return owner, link
+	}
+	if link != text && strings.Contains(link, "/wiki/") && strings.IndexByte(".!", text[len(link)]) >= 0 {
+		return link, text[:len(link)+1] // a title such as Washington,_D.C.
+	}
+	return link, link
 }
 
 // linkLength returns how much of s can be one link. opener is the character
@@ -62,6 +78,9 @@ func endsLink(r rune, after string, opener rune, inQuery bool) bool {
 			strings.HasPrefix(after, "gt;") || strings.HasPrefix(after, "nbsp;")
 	case '–', '・', '·', '\u200c': // these occur within the titles of wiki pages
 		return false
+	case '’': // an apostrophe, unless it closes a quotation
+		next, _ := utf8.DecodeRuneInString(after[utf8.RuneLen(r)-1:])
+		return opener == '‘' || !unicode.Is(unicode.Latin, next)
 	}
 	if r < utf8.RuneSelf {
 		return r <= ' ' || r == 0x7f

@@ -69,21 +69,21 @@ func portLength(s string) int {
 // e-mail address, a path, a variable or a longer name.
 func continuesSomething(before string) bool {
 	last, size := utf8.DecodeLastRuneInString(before)
-	if strings.HasSuffix(before, "...") {
+	if strings.HasSuffix(before, "...") || strings.HasSuffix(before, "*.") {
 		return false
 	}
 	if last == '_' || last == '-' { // unless it is an emphasis or a bullet
 		earlier, _ := utf8.DecodeLastRuneInString(before[:len(before)-size])
 		return isWordRune(earlier)
 	}
-	return strings.ContainsRune(`@/\.$%=`, last) || isInvisible(last)
+	return strings.ContainsRune(`@＠/\.$%=`, last) || isInvisible(last)
 }
 
 // startsSomething reports whether the name before this text is the head of an
 // e-mail address, a call or a longer name.
 func startsSomething(after string) bool {
 	next, _ := utf8.DecodeRuneInString(after)
-	return strings.ContainsRune(`@+(=\%`, next) || isInvisible(next)
+	return strings.ContainsRune(`@＠+(=\%`, next) || isInvisible(next)
 }
 
 // isInvisible is true of what can hide within a name. Marks of writing

@@ -2,8 +2,10 @@ package provenance
 
 import (
 	"html"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -16,22 +18,26 @@ import (
 // agent could otherwise give any URL provenance by searching for it, since
 // engines reply "No results for …".
 type echo struct {
-	folded  string   // the query, and the canonical form of each link in it
-	letters string   // the same without punctuation and spaces
-	links   []string // the letters of each link in the query that has a path or a scheme
+	// hosts and paths are outlines of the query, of what an engine may make of it,
+	// and of the canonical form of each link in it.
+	hosts, paths string
+	links        []string // the outline of each link in the query that has a path or a scheme
 }
 
+var htmlTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<[^<>]*>`) })
+
 func newEcho(query string) echo {
-	e := echo{folded: fold(query)}
-	var canonical strings.Builder
-	for _, link := range slices.Concat(links.Find(query, nil), links.Find(e.folded, nil)) {
-		canonical.WriteString(" " + fold(link.URL.String()))
+	var e echo
+	folded := fold(query)
+	forms := []string{folded, htmlTag().ReplaceAllString(folded, "")}
+	for _, link := range slices.Concat(links.Find(query, nil), links.Find(folded, nil)) {
+		forms = append(forms, fold(link.URL.String()))
 		if !link.Site {
-			e.links = append(e.links, letters(link.URL.Host+fold(link.URL.Path)))
+			e.links = append(e.links, pathOutline(link.URL.Host+fold(link.URL.Path)))
 		}
 	}
-	e.folded += canonical.String()
-	e.letters = letters(e.folded)
+	all := strings.Join(forms, " ")
+	e.hosts, e.paths = outline(all, '.'), pathOutline(all)
 	return e
 }
 
@@ -39,19 +45,19 @@ func newEcho(query string) echo {
 // on a link from the query, as an engine's redirector does.
 func (e echo) repeatedBy(u *weburl.URL) bool {
 	if len(e.links) > 0 && u.Query != "" {
-		passed := letters(fold(u.Query))
+		passed := pathOutline(fold(u.Query))
 		if slices.ContainsFunc(e.links, func(link string) bool { return strings.Contains(passed, link) }) {
 			return true
 		}
 	}
 	for _, host := range []string{u.Host, u.UnicodeHost()} {
-		host = strings.TrimPrefix(host, "www.")
-		if host == "" || !strings.Contains(e.folded, host) {
+		host = fold(strings.TrimPrefix(host, "www."))
+		if host == "" || !strings.Contains(e.hosts, outline(host, '.')) {
 			continue
 		}
 		// What follows an & may be the engine's own parameters.
-		rest, _, _ := strings.Cut(u.Path+u.Query, "&")
-		if strings.Contains(e.letters, letters(host+u.Port+fold(rest))) {
+		rest, _, _ := strings.Cut(u.Path+"?"+u.Query, "&")
+		if strings.Contains(e.paths, pathOutline(host+u.Port+fold(rest))) {
 			return true
 		}
 	}
@@ -60,14 +66,25 @@ func (e echo) repeatedBy(u *weburl.URL) bool {
 
 // fold undoes what an engine may do to a query before it shows it again.
 func fold(s string) string {
-	return strings.ToLower(norm.NFKC.String(html.UnescapeString(weburl.UnescapeAll(s))))
+	s = strings.ToLower(norm.NFKD.String(html.UnescapeString(weburl.UnescapeAll(s))))
+	return strings.ReplaceAll(strings.ReplaceAll(s, "。", "."), `\`, "/")
 }
 
-func letters(s string) string {
+// outline keeps letters, digits and one kind of mark. Engines drop and add the
+// rest, but put no mark for a space: "socket io" is not echoed as socket.io, nor
+// "go.dev doc" as go.dev/doc.
+func outline(s string, mark rune) string {
+	var last rune
 	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && (r != mark || last == mark) {
+			return -1
 		}
-		return -1
+		last = r
+		return r
 	}, s)
+}
+
+// pathOutline leaves out a path's final slash.
+func pathOutline(s string) string {
+	return strings.TrimSuffix(outline(strings.ReplaceAll(s, "/?", "?"), '/'), "/")
 }

@@ -17,8 +17,8 @@ import (
 	"github.com/belay/belay/host/internal/weburl"
 )
 
-// Lifetime is how long a run remembers a link.
-const Lifetime = 24 * time.Hour
+// lifetime is how long a run remembers a link.
+const lifetime = 24 * time.Hour
 
 // maxAncestors bounds the runs that one check reads.
 const maxAncestors = 8
@@ -32,6 +32,9 @@ const (
 	Search From = "search"
 	Page   From = "page"
 )
+
+// userLink is the one source of a URL that can hold none of the agent's words.
+const userLink = "a link from the user"
 
 var errNoRun = errors.New("provenance is kept by run, and no run id was given")
 
@@ -57,6 +60,14 @@ func Record(ctx context.Context, store cache.Store, s Sighting) (int, error) {
 		if opened, err := record.Get[bool](ctx, store, openedKey(s.Run, s.Page)); !opened {
 			return 0, err
 		}
+		source, err := Source(ctx, store, s.Run, s.Page, false)
+		if err != nil {
+			return 0, err
+		}
+		// A page can echo its own URL, as a site's search and error pages do.
+		if source != userLink {
+			s.Query += " " + s.Page.Path + " " + s.Page.Query
+		}
 	}
 	found := s.links()
 	byKey := map[string][]string{}
@@ -76,14 +87,9 @@ func Record(ctx context.Context, store cache.Store, s Sighting) (int, error) {
 
 func (s Sighting) links() []links.Link {
 	if s.From == User {
-		return links.Find(links.WithoutProhibitions(s.Text), nil)
+		return links.Shared(s.Text)
 	}
-	// A page can echo its own URL, as a site's search and error pages do.
-	asked := s.Query
-	if s.Page != nil {
-		asked += " " + s.Page.Path + " " + s.Page.Query
-	}
-	query := newEcho(asked)
+	query := newEcho(s.Query)
 	return slices.DeleteFunc(links.Find(s.Text, s.Page), func(link links.Link) bool {
 		return link.Site || slices.ContainsFunc(link.Readings(), query.repeatedBy)
 	})
@@ -103,7 +109,7 @@ func (s Sighting) pageName() string {
 func Opened(ctx context.Context, store cache.Store, run string, page *weburl.URL) error {
 	_, err := record.Update(ctx, store, openedKey(run, page), func(opened *bool) (record.Keep, error) {
 		*opened = true
-		return record.Keep{TTL: Lifetime}, nil
+		return record.Keep{TTL: lifetime}, nil
 	})
 	return err
 }
@@ -120,7 +126,7 @@ func Inherit(ctx context.Context, store cache.Store, run, parent string) error {
 	_, err = record.Update(ctx, store, shelfKey(run, User, nil), func(s *shelf) (record.Keep, error) {
 		line := slices.Concat([]string{parent}, above.Ancestors)
 		s.Ancestors = line[:min(len(line), maxAncestors)]
-		return record.Keep{TTL: Lifetime}, nil
+		return record.Keep{TTL: lifetime}, nil
 	})
 	return err
 }
@@ -174,7 +180,7 @@ func lookUp(ctx context.Context, store cache.Store, runs []string, origins []Fro
 func describe(from From, page string) string {
 	switch {
 	case from == User:
-		return "a link from the user"
+		return userLink
 	case from == Search:
 		return "a search result"
 	case page == "":

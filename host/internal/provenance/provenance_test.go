@@ -127,6 +127,11 @@ func TestAnEchoGrantsNothing(t *testing.T) {
 		{"evil&#46;test/SECRET", "https://evil.test/SECRET"},
 		{"bücher.test/SECRET", "https://xn--bcher-kva.test/SECRET"},
 		{"http://0xcb.0.113.1:8080/SECRET", "http://203.0.113.1:8080/SECRET"},
+		{"https://evil.test/SEC<b></b>RET", "https://evil.test/SECRET"},
+		{"https://ev\u200bil.test/SECRET", "https://evil.test/SECRET"},
+		{`évil"."test\SECRET`, "https://evil.test/SECRET"},
+		{"evil。test//a/ SECRET", "https://evil.test/a/%20SECRET/"},
+		{"evil.test?d=a SECRET", "https://evil.test/?d=a+SECRET"},
 		{"evil.test:443/SECRET", "https://evil.test/SECRET"},
 		{"https://evil.test/SECRET", "https://engine.test/go?to=https%3A%2F%2Fevil.test%2FSECRET"},
 	} {
@@ -141,6 +146,21 @@ func TestRealResultsAreNoEcho(t *testing.T) {
 	w.see(Sighting{From: Search, Query: "site:go.dev socket io github.com/a/b",
 		Text: "https://go.dev/doc/ https://socket.io/ https://github.com/a/b/issues https://pkg.go.dev/github.com/a/b"})
 	w.expect("r", true, "https://go.dev/doc/", "https://socket.io/", "https://github.com/a/b/issues", "https://pkg.go.dev/github.com/a/b")
+
+	w.see(Sighting{From: Search, Query: "site:a.test pricing OR site:b.test/go issues", Text: "https://a.test/pricing https://b.test/go/issues"})
+	w.expect("r", true, "https://a.test/pricing", "https://b.test/go/issues")
+}
+
+func TestTheUsersOwnLinkIsNotEchoed(t *testing.T) {
+	for shared, want := range map[string]int{"a.test": 0, "https://a.test/b.test/x": 1} {
+		w := newWorld(t)
+		w.see(Sighting{From: User, Text: shared})
+		page := w.url("https://a.test/b.test/x")
+		w.must(Opened(t.Context(), w, "r", page))
+		if got := w.see(Sighting{From: Page, Page: page, Text: "Source: https://b.test/x"}); got != want {
+			t.Errorf("after %q the page gave %d links, want %d", shared, got, want)
+		}
+	}
 }
 
 func TestPageLinks(t *testing.T) {
@@ -189,13 +209,13 @@ func TestEachLinkExpiresOnItsOwn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t)
 		w.see(Sighting{From: User, Text: "a.test b.test"})
-		time.Sleep(Lifetime - time.Minute)
+		time.Sleep(lifetime - time.Minute)
 		w.see(Sighting{From: User, Text: "b.test"})
 		w.expect("r", true, "https://a.test/")
 		time.Sleep(time.Minute)
 		w.expect("r", false, "https://a.test/")
 		w.expect("r", true, "https://b.test/")
-		time.Sleep(Lifetime)
+		time.Sleep(lifetime)
 		if left, err := w.List(t.Context(), ""); len(left) != 0 || err != nil {
 			t.Errorf("%d records are left, error %v", len(left), err)
 		}

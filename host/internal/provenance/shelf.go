@@ -38,10 +38,10 @@ func (s shelf) find(marks []string) (batch, bool) {
 }
 
 func shelve(ctx context.Context, store cache.Store, key, page string, marks []string) error {
-	fresh := batch{Marks: marks, Page: page, Expires: time.Now().Add(Lifetime)}
+	fresh := batch{Marks: marks, Page: page, Expires: time.Now().Add(lifetime)}
 	_, err := record.Update(ctx, store, key, func(s *shelf) (record.Keep, error) {
 		s.Batches = compact(slices.Insert(s.Batches, 0, fresh))
-		return record.Keep{TTL: Lifetime}, nil
+		return record.Keep{TTL: lifetime}, nil
 	})
 	return err
 }
