@@ -25,7 +25,7 @@ type Tool struct {
 // so that the model reads it and carries on.
 //
 // Wrap cannot see redirects. If open uses a [Transport] they are checked too,
-// and a refused one also becomes the tool's output.
+// for the tool's action, and a refused one also becomes the tool's output.
 func (t Tool) Wrap(open ToolFunc) ToolFunc {
 	return func(ctx context.Context, url string) (string, error) {
 		req := Request{URL: url, Action: t.Action, Wait: t.Wait}.complete(ctx)
@@ -42,8 +42,8 @@ func (t Tool) Wrap(open ToolFunc) ToolFunc {
 	}
 }
 
-// A pass tells a [Transport] that a [Tool] has just checked a request. Checking
-// it again would find a one-time grant spent, and charge the budget twice.
+// A pass tells a [Transport] what a [Tool] has just checked. Checking that
+// again would find a one-time grant spent, and charge the budget twice.
 type pass struct {
 	checker Checker
 	req     Request
@@ -52,14 +52,19 @@ type pass struct {
 
 type passKey struct{}
 
+// toolAction returns the action of the tool call that ctx belongs to, or "".
+func toolAction(ctx context.Context) Action {
+	if p, ok := ctx.Value(passKey{}).(*pass); ok {
+		return p.req.Action
+	}
+	return ""
+}
+
 // usePass reports whether ctx has a pass for req, and uses it up.
 func usePass(ctx context.Context, checker Checker, req Request) bool {
 	p, ok := ctx.Value(passKey{}).(*pass)
 	if !ok || !reflect.ValueOf(checker).Comparable() || p.checker != checker {
 		return false
-	}
-	if req.Action == "" {
-		req.Action = p.req.Action
 	}
 	req.Wait = p.req.Wait
 	return req.complete(ctx) == p.req && !p.used.Swap(true)

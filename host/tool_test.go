@@ -63,3 +63,14 @@ func TestToolOverTransport(t *testing.T) {
 	})(t.Context(), "http://b.test/")
 	w.expectNotes(&w.served, "a.test/", "b.test/")
 }
+
+func TestARedirectKeepsTheToolsAction(t *testing.T) {
+	w := newWeb(t, "allow = ['a.test']\n[actions]\ndownload = 'block'")
+	output, err := Tool{Checker: w.Host, Action: Download}.Wrap(func(ctx context.Context, url string) (string, error) {
+		return w.do(w.request(http.MethodGet, url).WithContext(ctx))
+	})(t.Context(), "http://a.test/?to=//b.test/setup")
+	if err != nil || !strings.Contains(output, "the action download") {
+		t.Errorf("got %q, %v", output, err)
+	}
+	w.expectNotes(&w.served, "a.test/")
+}

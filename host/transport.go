@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -25,7 +26,7 @@ import (
 type Transport struct {
 	Checker Checker
 	// Action is what the requests are for. Empty means [APIAuth] for a request
-	// with an Authorization header, and [Fetch] for the rest.
+	// with an Authorization header, and for the rest the [Tool]'s action or [Fetch].
 	Action Action
 	// Wait is how long a request waits for a person.
 	Wait time.Duration
@@ -103,6 +104,7 @@ func (t *Transport) requestFor(r *http.Request) Request {
 	if req.Action == "" && r.Header.Get("Authorization") != "" {
 		req.Action = APIAuth
 	}
+	req.Action = cmp.Or(req.Action, toolAction(r.Context()))
 	if r.Response != nil && r.Response.Request != nil {
 		from := r.Response.Request
 		addrs, _ := from.Context().Value(addressesKey{}).([]netip.Addr)
