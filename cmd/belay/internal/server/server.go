@@ -22,7 +22,7 @@ const (
 	// grace is how long the calls in flight get at a shutdown. It is less than
 	// the time after which Docker kills, so that the log is still flushed.
 	grace = 8 * time.Second
-	// tokensEvery is how soon a new or a revoked token takes effect.
+	// tokensEvery is how soon a change to the file of tokens takes effect.
 	tokensEvery = time.Second
 	// minSecret is the shortest token that is hard to guess over a network.
 	minSecret = 16
@@ -55,20 +55,17 @@ func Listen(h *host.Host, opts Options) (s *Server, err error) {
 	if err := s.loadCertificate(); err != nil {
 		return nil, err
 	}
-	if s.tokens, err = tokens.Open(opts.TokenFile); err != nil {
-		return nil, err
-	}
 	if s.listener, err = net.Listen("tcp", opts.Address); err != nil {
 		return nil, fmt.Errorf("%w; --listen takes a free host:port", err)
 	}
-	if s.listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
-		return s, nil
+	exposed, shortest := !s.listener.Addr().(*net.TCPAddr).IP.IsLoopback(), 0
+	if exposed {
+		shortest = minSecret
 	}
-	if weak, ok := s.tokens.FindFunc(func(t tokens.Token) bool { return len(t.Secret) < minSecret }); ok {
-		err := fmt.Errorf("the %s's token could be guessed: beyond loopback it needs %d characters or more", weak.Role, minSecret)
+	if s.tokens, err = tokens.Open(opts.TokenFile, shortest); err != nil {
 		return nil, errors.Join(err, s.listener.Close())
 	}
-	if opts.CertFile == "" {
+	if exposed && opts.CertFile == "" {
 		opts.Logger.Warn("tokens cross the network in the clear unless a proxy or a VPN encrypts them; see --tls-cert")
 	}
 	return s, nil

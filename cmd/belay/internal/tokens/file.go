@@ -16,7 +16,10 @@ import (
 	"github.com/belay/belay/cmd/belay/internal/atomicfile"
 )
 
-const header = "# The tokens of belay serve: ROLE SECRET [NAME]. Delete a line to revoke its token.\n"
+const (
+	header       = "# The tokens of belay serve: ROLE SECRET [NAME]. Delete a line to revoke its token.\n"
+	secretPrefix = "belay_"
+)
 
 // Issue returns the token with the given role and name, and adds one to the file
 // at path if there is none.
@@ -39,7 +42,7 @@ func Issue(path string, role Role, name string) (Token, error) {
 	if t, err := find(path, role, name); err != nil || t.Secret != "" {
 		return t, err
 	}
-	t := Token{Role: role, Name: name, Secret: "belay_" + role.String() + "_" + strings.ToLower(rand.Text())}
+	t := Token{Role: role, Name: name, Secret: secretPrefix + role.String() + "_" + strings.ToLower(rand.Text())}
 	return t, add(path, t)
 }
 

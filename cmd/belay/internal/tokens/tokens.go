@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 )
 
@@ -67,31 +68,40 @@ func (t Token) Agent() string {
 
 // A Ring holds the tokens that a server accepts. It is safe for concurrent use.
 type Ring struct {
-	path string
+	path      string
+	minSecret int
+	// reloading keeps a slow read from bringing back a token that a later one revoked.
+	reloading sync.Mutex
 	// The keys are digests, so that the time of a look-up tells nothing of a secret.
 	current atomic.Pointer[map[[sha256.Size]byte]Token]
 }
 
 // Open reads the environment and the file at path. It first adds a token to the
-// file for each role that has none.
-func Open(path string) (*Ring, error) {
+// file for each role that has none. A secret shorter than minSecret is an error,
+// now and at each reload.
+func Open(path string, minSecret int) (*Ring, error) {
 	for _, role := range Roles() {
 		if _, err := Issue(path, role, ""); err != nil {
 			return nil, err
 		}
 	}
-	r := &Ring{path: path}
+	r := &Ring{path: path, minSecret: minSecret}
 	return r, r.Reload()
 }
 
 // Reload reads the tokens again. If it fails, the last good ones stay in force.
 func (r *Ring) Reload() error {
+	r.reloading.Lock()
+	defer r.reloading.Unlock()
 	all, err := read(r.path)
 	if err != nil {
 		return err
 	}
 	byDigest := map[[sha256.Size]byte]Token{}
 	for _, t := range all {
+		if len(t.Secret) < r.minSecret {
+			return fmt.Errorf("the %s's token could be guessed: beyond loopback it needs %d characters or more", t.Role, r.minSecret)
+		}
 		digest := sha256.Sum256([]byte(t.Secret))
 		if other, taken := byDigest[digest]; taken && other != t {
 			return fmt.Errorf("two tokens (%s and %s) have the same secret; each needs its own", other.Role, t.Role)
@@ -102,9 +112,14 @@ func (r *Ring) Reload() error {
 	return nil
 }
 
-// Find returns the token with the given secret.
+// Find returns the token with the given secret. It looks in the file for one that
+// it does not know, so that a token works as soon as it is issued.
 func (r *Ring) Find(secret string) (Token, bool) {
-	t, ok := (*r.current.Load())[sha256.Sum256([]byte(secret))]
+	digest := sha256.Sum256([]byte(secret))
+	t, ok := (*r.current.Load())[digest]
+	if !ok && strings.HasPrefix(secret, secretPrefix) && r.Reload() == nil {
+		t, ok = (*r.current.Load())[digest]
+	}
 	return t, ok
 }
 

@@ -31,7 +31,7 @@ func must(t *testing.T, err error) {
 
 func TestGeneratedTokensLastAndArePrivate(t *testing.T) {
 	path := file(t, "")
-	ring, err := Open(path)
+	ring, err := Open(path, 0)
 	must(t, err)
 	for _, role := range Roles() {
 		token, err := Issue(path, role, "")
@@ -50,10 +50,34 @@ func TestGeneratedTokensLastAndArePrivate(t *testing.T) {
 	}
 }
 
+func TestNewTokenWorksAtOnce(t *testing.T) {
+	path := file(t, "")
+	ring, err := Open(path, 0)
+	must(t, err)
+	token, err := Issue(path, Agent, "scout")
+	must(t, err)
+	if got, _ := ring.Find(token.Secret); got != token {
+		t.Errorf("found %+v", got)
+	}
+}
+
+func TestShortSecretIsRefusedAtAReloadToo(t *testing.T) {
+	path := file(t, "")
+	ring, err := Open(path, 16)
+	must(t, err)
+	must(t, os.WriteFile(path, []byte("approver short"), 0o600))
+	if err := ring.Reload(); err == nil || !strings.Contains(err.Error(), "16 characters") {
+		t.Errorf("the reload gives %v", err)
+	}
+	if _, ok := ring.Find("short"); ok {
+		t.Error("the short secret is accepted")
+	}
+}
+
 func TestVariableRetiresTheUnboundToken(t *testing.T) {
 	path := file(t, "agent old\nagent bound scout")
 	t.Setenv("BELAY_AGENT_TOKEN", " new\r\n")
-	ring, err := Open(path)
+	ring, err := Open(path, 0)
 	must(t, err)
 	for secret, want := range map[string]bool{"old": false, "bound": true, "new": true} {
 		if _, got := ring.Find(secret); got != want {
@@ -100,7 +124,7 @@ func TestMistakesNameTheLineAndNoSecret(t *testing.T) {
 		"agent hunter2 # mine":            "a line of its own",
 		"agent hunter2\napprover hunter2": "the same secret",
 	} {
-		if _, err := Open(file(t, text)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+		if _, err := Open(file(t, text), 0); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q gives %v, want %q", text, err, want)
 		}
 	}
