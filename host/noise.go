@@ -30,7 +30,8 @@ func (n noise) add(u *weburl.URL, e Event) {
 		n[u.Host] = h
 	}
 	unsafe := slices.ContainsFunc(e.Verdicts, func(v Verdict) bool { return v.Verdict == abi.Unsafe })
-	if unsafe || e.Kind == EventRefused {
+	// A cloud's credentials are served at a link-local address.
+	if unsafe || e.Kind == EventRefused || u.Addr.IsLinkLocalUnicast() {
 		h.suspect = true
 		return
 	}
@@ -39,9 +40,17 @@ func (n noise) add(u *weburl.URL, e Event) {
 	case CodeDenyList, CodeBlockList, CodeRefused:
 		h.suspect = true
 	case CodeRestricted:
-		// The page is the noise. Its host's other pages for people stay guarded.
-		h.stops[origin+strings.TrimSuffix(u.Path, "/")]++
-	case CodeUnknown, CodeThreshold, CodePrivateAddress, CodeUnlisted, CodeProvenance:
+		// The page is the noise. Its host's other pages for people stay guarded,
+		// and a pattern for the root would cover them all.
+		if path := strings.TrimSuffix(u.Path, "/"); path != "" {
+			h.stops[origin+path]++
+		}
+	case CodePrivateAddress:
+		// With no strike, it was a page that reached for the host, not the agent.
+		if e.Strikes > 0 || !u.Private(nil) {
+			h.stops[origin]++
+		}
+	case CodeUnknown, CodeThreshold, CodeUnlisted, CodeProvenance:
 		h.stops[origin]++
 	}
 }

@@ -14,8 +14,9 @@ import (
 // A Plan shows a person which pages of a site will need them.
 type Plan struct {
 	Host string `json:"host"`
-	// Listed is what the lists make of the site's home page, if they have a say.
-	Listed *Expectation `json:"listed,omitempty"`
+	// Home is what the lists or the address rule make of the site's home page, if
+	// they have a say.
+	Home *Expectation `json:"home,omitempty"`
 	// Catalogues has an entry for each authority that keeps one.
 	Catalogues []Catalogue `json:"catalogues"`
 	// PathRules are the page types that offline authorities tell from a URL, on
@@ -69,8 +70,8 @@ func (h *Host) Plan(ctx context.Context, domain string) (Plan, error) {
 	p := planner{check{host: h, setup: s, policy: s.Policy(agent), url: u}}
 
 	plan := Plan{Host: u.HostPort(), Catalogues: []Catalogue{}, PathRules: []PlannedPage{}}
-	if e, ok := p.listed(u); ok {
-		plan.Listed = &e
+	if e, ok := p.beforeAuthorities(u); ok {
+		plan.Home = &e
 	}
 	for _, m := range s.authorities {
 		if slices.Contains(m.Info().Ops, abi.OpPlan) {
@@ -111,7 +112,7 @@ func (p planner) expect(page abi.Page) Expectation {
 	if err != nil {
 		return Expectation{config.Block, CodeInvalidURL}
 	}
-	if e, ok := p.listed(u); ok {
+	if e, ok := p.beforeAuthorities(u); ok {
 		return e
 	}
 	switch page.Verdict {
@@ -124,11 +125,14 @@ func (p planner) expect(page abi.Page) Expectation {
 	}
 }
 
-func (p planner) listed(u *weburl.URL) (Expectation, bool) {
+func (p planner) beforeAuthorities(u *weburl.URL) (Expectation, bool) {
 	p.url = u
 	d, ok, err := p.lists()
 	if err != nil {
 		return Expectation{config.Ask, CodeUnavailable}, true
+	}
+	if !ok && u.Private(p.setup.PublicRanges) {
+		return Expectation{config.Flag, CodePrivateAddress}, true
 	}
 	return Expectation{string(d.Outcome), d.Code}, ok
 }

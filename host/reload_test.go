@@ -21,7 +21,7 @@ type home struct {
 
 func openHome(t *testing.T, dir, config string) *home {
 	h := &home{rig: &rig{t: t}, dir: dir}
-	h.write("store = 'memory'\n"+config)
+	h.write("store = 'memory'\n" + config)
 	var err error
 	if h.Host, err = Open(t.Context(), Options{Home: dir, Logger: slog.New(slog.NewTextHandler(&h.logged, nil))}); err != nil {
 		t.Fatal(err)

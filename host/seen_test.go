@@ -107,9 +107,10 @@ func TestCitations(t *testing.T) {
 	r.expectOf(inRun("https://a.test/doc/?token=abc#top"), "allow safe")
 	r.expectOf(inRun("https://denied.test/"), "block deny_list")
 	r.expect("https://b.test/x", "allow safe")
-	got, err := Citations("See [this](https://a.test/doc?token=abc), https://denied.test/ and b.test/x, all found by c.test.",
+	got, err := Citations("See [this](https://a.test/doc?token=abc), https://denied.test/ and b.test/x, https://d.test/x/東, all found by c.test.",
 		r.Log(t.Context(), LogFilter{Run: "r"}))
-	want := []Citation{{"https://a.test/doc?token=REDACTED", true}, {"https://denied.test/", false}, {"https://b.test/x", false}}
+	want := []Citation{{"https://a.test/doc?token=REDACTED", true}, {"https://denied.test/", false}, {"https://b.test/x", false},
+		{"https://d.test/x/%E6%9D%B1", false}}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v (%v), want %v", got, err, want)
 	}

@@ -2,7 +2,6 @@ package host
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/belay/belay/host/internal/links"
@@ -31,13 +30,21 @@ func Citations(answer string, events iter.Seq2[Event, error]) ([]Citation, error
 	}
 	var citations []Citation
 	for _, link := range links.Find(answer, nil) {
-		if link.Site {
-			continue
+		if !link.Site {
+			citations = append(citations, cite(link, opened))
 		}
-		wasOpened := slices.ContainsFunc(link.Readings(), func(u *weburl.URL) bool { return opened[pageOf(u)] })
-		citations = append(citations, Citation{URL: link.URL.Masked(), Opened: wasOpened})
 	}
 	return citations, nil
+}
+
+// cite gives the reading of a link that was opened, or else the longest.
+func cite(link links.Link, opened map[string]bool) (c Citation) {
+	for _, u := range link.Readings() {
+		if !c.Opened || opened[pageOf(u)] {
+			c = Citation{URL: u.Masked(), Opened: opened[pageOf(u)]}
+		}
+	}
+	return c
 }
 
 // pageOf names a page by what the log keeps of it, whatever the scheme.

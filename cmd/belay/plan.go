@@ -45,8 +45,8 @@ func (a *app) planCommand() *cobra.Command {
 
 func (a *app) printPlan(plan host.Plan) {
 	a.out.Printf("%s\n", term.Bold.Of(plan.Host))
-	if plan.Listed != nil {
-		a.out.Printf("  The lists decide its home page before any rule below: %s (%s).\n", plan.Listed.Treatment, plan.Listed.Code)
+	if plan.Home != nil {
+		a.out.Printf("  Its home page, before any rule below: %s (%s).\n", treatmentWords(plan.Home.Treatment), plan.Home.Code)
 	}
 	if len(plan.Catalogues) == 0 {
 		a.out.Printf("  No authority here keeps a catalogue of pages; see belay plugin list.\n")

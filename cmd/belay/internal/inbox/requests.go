@@ -90,7 +90,7 @@ func (c card) outage() string {
 			down = append(down, v.Authority)
 		}
 	}
-	if len(down) != len(c.Findings) {
+	if c.Code != host.CodeUnavailable || len(down) != len(c.Findings) {
 		return ""
 	}
 	return strings.Join(down, " and ")
