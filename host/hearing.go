@@ -67,14 +67,17 @@ func (w *witness) finding(policy *config.Policy) (finding.Finding, bool) {
 type hearing []witness
 
 // summon lists the authorities to ask. A private host is never sent to a vendor.
-func (c *check) summon(private bool) hearing {
+func (c *check) summon(page verdicts.Page, private bool) hearing {
 	all := make(hearing, 0, len(c.setup.authorities))
 	for _, m := range c.setup.authorities {
 		if private && m.Remote() {
 			continue
 		}
-		target := m.Target(c.url, c.req.Method, string(c.req.Action))
-		all = append(all, witness{member: m, target: target, slot: verdicts.For(m.Identity(), target)})
+		target, sent := m.Target(c.url, c.req.Method, string(c.req.Action)), page
+		if m.Remote() && target.URL != page.URL {
+			sent = verdicts.PageAt(target.URL)
+		}
+		all = append(all, witness{member: m, target: target, slot: verdicts.For(m.Identity(), sent, target)})
 	}
 	return all
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/belay/belay/host/internal/finding"
 	"github.com/belay/belay/host/internal/record"
 	"github.com/belay/belay/host/internal/strikes"
+	"github.com/belay/belay/host/internal/verdicts"
 )
 
 // An inquiry is the part of a check that the lists did not settle: it consults
@@ -58,8 +59,9 @@ func (c *check) inquire(ctx context.Context) (Decision, error) {
 
 func (c *check) newInquiry() *inquiry {
 	q := &inquiry{check: c, began: c.host.now(), private: c.url.Private(c.setup.PublicRanges)}
+	page := verdicts.PageAt(c.url.WithoutFragment())
 	q.subject = approvals.Subject{
-		Page:   record.Hash(c.url.WithoutFragment()),
+		Page:   page.Hash,
 		Host:   c.url.HostPort(),
 		Site:   c.url.Site(),
 		Method: c.req.Method,
@@ -73,7 +75,7 @@ func (c *check) newInquiry() *inquiry {
 		q.subject.Site = q.subject.Host
 	}
 	q.counter = strikes.For(c.host.store, q.subject.Page, q.subject.Method, q.subject.Action)
-	q.hearing = c.summon(q.private)
+	q.hearing = c.summon(page, q.private)
 	return q
 }
 

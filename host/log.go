@@ -165,7 +165,7 @@ func (h *Host) append(s *setup, e Event, u *weburl.URL) {
 	if u != nil {
 		e.Host, labels.Site = u.Host, u.Site()
 	}
-	data, err := json.Marshal(&e)
+	data, err := e.encode()
 	if err != nil {
 		h.log.Error("an event could not be logged", "error", err)
 		return

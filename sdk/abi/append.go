@@ -12,7 +12,7 @@ import (
 // `,"name":`. The optional ones write nothing for an empty value.
 
 func requiredString(dst []byte, key, s string) []byte {
-	return appendQuoted(append(dst, key...), s)
+	return AppendQuote(append(dst, key...), s)
 }
 
 func optionalString(dst []byte, key, s string) []byte {
@@ -86,7 +86,7 @@ func optionalList[T any](dst []byte, key string, items []T, write func(*T, []byt
 
 func appendInt(n *int, dst []byte) []byte { return strconv.AppendInt(dst, int64(*n), 10) }
 
-func appendText[T ~string](s *T, dst []byte) []byte { return appendQuoted(dst, string(*s)) }
+func appendText[T ~string](s *T, dst []byte) []byte { return AppendQuote(dst, string(*s)) }
 
 // appendFloat writes NaN and the infinities as they are. That is not JSON, so
 // the reader fails, where a stand-in such as 0 could pass for "no risk".
@@ -117,8 +117,9 @@ func appendThousandths(dst []byte, n int64) []byte {
 	return dst
 }
 
-// appendQuoted writes each byte of invalid UTF-8 as U+FFFD.
-func appendQuoted(dst []byte, s string) []byte {
+// AppendQuote appends s to dst as a JSON string. It writes each byte of invalid
+// UTF-8 as U+FFFD.
+func AppendQuote(dst []byte, s string) []byte {
 	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
 	for {

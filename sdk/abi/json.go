@@ -17,7 +17,7 @@ type JSON string
 // Quote returns s as a JSON string.
 func Quote(s string) JSON {
 	var room [64]byte
-	return JSON(appendQuoted(room[:0], s))
+	return JSON(AppendQuote(room[:0], s))
 }
 
 // Number returns f as a JSON number. f must be finite.
@@ -51,7 +51,7 @@ func Object(members map[string]JSON) JSON {
 		if len(out) > 1 {
 			out = append(out, ',')
 		}
-		out = append(appendQuoted(out, key), ':')
+		out = append(AppendQuote(out, key), ':')
 		out = append(out, members[key]...)
 	}
 	return JSON(append(out, '}'))

@@ -87,9 +87,10 @@ func (s *scanner) headers() map[string]string {
 }
 
 func list[T any](s *scanner, item func() T) []T {
-	items := []T{}
+	var room [8]T // most lists fit, and then cost one allocation
+	items := room[:0]
 	for range s.elements {
 		items = append(items, item())
 	}
-	return items
+	return append([]T{}, items...)
 }

@@ -175,13 +175,13 @@ func (s *scanner) value() JSON {
 func (s *scanner) number() string {
 	s.peek()
 	start := s.pos
-	s.oneOf("-")
-	ok := s.oneOf("0") || s.digits()
-	if ok && s.oneOf(".") {
+	s.skip('-')
+	ok := s.skip('0') || s.digits()
+	if ok && s.skip('.') {
 		ok = s.digits()
 	}
-	if ok && s.oneOf("eE") {
-		s.oneOf("+-")
+	if ok && (s.skip('e') || s.skip('E')) {
+		_ = s.skip('+') || s.skip('-')
 		ok = s.digits()
 	}
 	if !ok {
@@ -190,8 +190,9 @@ func (s *scanner) number() string {
 	return s.text[start:s.pos]
 }
 
-func (s *scanner) oneOf(set string) bool {
-	if s.pos == len(s.text) || strings.IndexByte(set, s.text[s.pos]) < 0 {
+// skip consumes c if it is the very next byte.
+func (s *scanner) skip(c byte) bool {
+	if !s.at(c) {
 		return false
 	}
 	s.pos++

@@ -3,7 +3,6 @@ package abi
 import (
 	"math/bits"
 	"strconv"
-	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -77,8 +76,10 @@ const (
 
 // escape consumes what follows a backslash. Half a surrogate pair is U+FFFD.
 func (s *scanner) escape() rune {
-	if s.oneOf(escapeLetters) {
-		return rune(escapedBytes[strings.IndexByte(escapeLetters, s.text[s.pos-1])])
+	for i := range len(escapeLetters) {
+		if s.skip(escapeLetters[i]) {
+			return rune(escapedBytes[i])
+		}
 	}
 	r, ok := codeUnit(s.text[s.pos-1:])
 	if !ok {

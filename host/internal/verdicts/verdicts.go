@@ -19,7 +19,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/belay/belay/cache"
@@ -44,13 +43,20 @@ type Slot struct {
 	generation []byte
 }
 
-// For returns the slot for what the authority with this identity says of t.
-func For(identity string, t abi.Target) Slot {
-	page, fragment, found := strings.Cut(t.URL, "#")
-	if found {
-		fragment = "#" + record.Hash(fragment)
+// A Page is a URL without its fragment, and its hash.
+type Page struct{ URL, Hash string }
+
+// PageAt returns the page with this URL.
+func PageAt(url string) Page { return Page{url, record.Hash(url)} }
+
+// For returns the slot for what the authority with this identity says of t,
+// which is one spelling of page.
+func For(identity string, page Page, t abi.Target) Slot {
+	var spelling string
+	if t.URL != page.URL {
+		spelling = "#" + record.Hash(t.URL)
 	}
-	return Slot{Key: "verdict/" + record.Hash(identity, page), variant: t.Method + "/" + t.Action + fragment + " "}
+	return Slot{Key: "verdict/" + page.Hash + "/" + identity, variant: t.Method + "/" + t.Action + spelling + " "}
 }
 
 // Read takes the value stored under s.Key, and returns the safe verdict in it

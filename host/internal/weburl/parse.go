@@ -235,5 +235,6 @@ func split(href string) *URL {
 		u.Addr, _ = netip.ParseAddr(u.Host) // a name may end in a digit too
 	}
 	u.Host, u.finalDot = strings.CutSuffix(u.Host, ".")
+	u.site = u.findSite()
 	return u
 }

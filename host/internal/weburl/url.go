@@ -31,6 +31,7 @@ type URL struct {
 	href      string
 	authority string // host and port as href has them
 	finalDot  bool
+	site      string
 }
 
 // String returns the URL as a browser would show it, secrets included.
@@ -77,7 +78,9 @@ func DefaultPort(scheme string) string {
 
 // Site returns the registrable domain by the Public Suffix List, so that each
 // tenant of a platform is its own site. It is Host where there is none.
-func (u *URL) Site() string {
+func (u *URL) Site() string { return u.site }
+
+func (u *URL) findSite() string {
 	if u.Addr.IsValid() || strings.Count(u.Host, ".") < 2 {
 		return u.Host
 	}
