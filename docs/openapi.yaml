@@ -251,6 +251,25 @@ paths:
               schema: { type: array, items: { $ref: "#/components/schemas/Event" } }
         default: { $ref: "#/components/responses/Error" }
 
+  /v1/report:
+    get:
+      operationId: report
+      summary: Sum up the decisions in the log, each by the outcome that enforcing gives
+      x-role: approver
+      parameters:
+        - { name: run, in: query, schema: { type: string } }
+        - { name: agent, in: query, schema: { type: string } }
+        - { name: host, in: query, description: A host and its subdomains, schema: { type: string } }
+        - { name: since, in: query, description: Inclusive. The default is the whole log, schema: { type: string, format: date-time } }
+        - { name: until, in: query, description: Exclusive, schema: { type: string, format: date-time } }
+      responses:
+        "200":
+          description: The report
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/Report" }
+        default: { $ref: "#/components/responses/Error" }
+
   /v1/health:
     get:
       operationId: health
@@ -472,6 +491,39 @@ components:
         by: { type: string }
         scope: { $ref: "#/components/schemas/Scope" }
         expires: { $ref: "#/components/schemas/Time" }
+
+    Report:
+      type: object
+      required: [allow, block, ask, observed, lookups, cache_hits, vendor_calls, by_agent, by_site, by_page_type, by_code, suggestions, hours]
+      properties:
+        allow: { type: integer }
+        block: { type: integer }
+        ask: { type: integer }
+        observed: { type: integer, description: The stops that observe mode let through }
+        lookups: { type: integer, description: The decisions that needed verdicts }
+        cache_hits: { type: integer }
+        vendor_calls: { type: integer }
+        by_agent: { $ref: "#/components/schemas/Stops" }
+        by_site: { $ref: "#/components/schemas/Stops" }
+        by_page_type: { $ref: "#/components/schemas/Stops" }
+        by_code: { $ref: "#/components/schemas/Stops" }
+        suggestions: { $ref: "#/components/schemas/Stops" }
+        hours:
+          description: Each hour that has a decision, oldest first
+          type: array
+          items:
+            type: object
+            required: [start, allow, block, ask]
+            properties:
+              start: { $ref: "#/components/schemas/Time" }
+              allow: { type: integer }
+              block: { type: integer }
+              ask: { type: integer }
+
+    Stops:
+      description: Blocks and asks by what they have in common, or by the allow pattern that would remove them. Largest first
+      type: array
+      items: { type: object, required: [name, stops], properties: { name: { type: string }, stops: { type: integer } } }
 
     Health:
       type: object

@@ -24,10 +24,11 @@ type Event struct {
 	Method string    `json:"method,omitempty"`
 	Action Action    `json:"action,omitempty"`
 
+	VendorCalls int `json:"vendor_calls,omitempty"` // ahead of the verdicts, where a skim finds it
+
 	// Decision is whole in an [EventDecision]. An answer has the URL, the code and
 	// the id of its request.
 	Decision
-	VendorCalls int `json:"vendor_calls,omitempty"`
 	// Source is where a link came from.
 	Source string `json:"source,omitempty"`
 
@@ -77,28 +78,45 @@ func (f LogFilter) Validate() error {
 // Log yields the events that match f, oldest first. An error ends the sequence.
 func (h *Host) Log(ctx context.Context, f LogFilter) iter.Seq2[Event, error] {
 	return func(yield func(Event, error) bool) {
-		query, domain, err := f.query()
-		if err != nil {
-			yield(Event{}, err)
-			return
-		}
-		h.journal.Flush()
-		for entry, err := range h.store.Log(ctx, query) {
+		for entry, err := range h.entries(ctx, f) {
 			var e Event
 			if err == nil {
-				err = json.Unmarshal(entry.Data, &e)
+				e, err = decodeEvent(entry)
 			}
-			if err != nil {
-				yield(Event{}, fmt.Errorf("reading the log: %w", err))
-				return
-			}
-			e.Cursor = entry.Cursor
-			selected := domain == "" || strings.HasSuffix("."+e.Host, "."+domain)
-			if selected && !yield(e, nil) {
+			if !yield(e, err) || err != nil {
 				return
 			}
 		}
 	}
+}
+
+func (h *Host) entries(ctx context.Context, f LogFilter) iter.Seq2[cache.Entry, error] {
+	return func(yield func(cache.Entry, error) bool) {
+		query, domain, err := f.query()
+		if err != nil {
+			yield(cache.Entry{}, err)
+			return
+		}
+		h.journal.Flush()
+		for entry, err := range h.store.Log(ctx, query) {
+			if err != nil {
+				yield(entry, fmt.Errorf("reading the log: %w", err))
+				return
+			}
+			selected := domain == "" || strings.HasSuffix("."+skimOf(entry.Data).host(), "."+domain)
+			if selected && !yield(entry, nil) {
+				return
+			}
+		}
+	}
+}
+
+func decodeEvent(entry cache.Entry) (Event, error) {
+	e := Event{Cursor: entry.Cursor}
+	if err := json.Unmarshal(entry.Data, &e); err != nil {
+		return Event{}, fmt.Errorf("reading the log: %w", err)
+	}
+	return e, nil
 }
 
 // query returns what the store can select by, and the host to select after that.

@@ -80,7 +80,7 @@ func TestReportSuggestsNoHostThatWasUnsafe(t *testing.T) {
 	visit(abi.Result{Verdict: abi.Unsafe}, "bad.test/3")
 	visit(restrictedAs("login"), "shop.test/login?a", "shop.test/login?a")
 
-	got, err := Summarize(r.Log(t.Context(), LogFilter{}))
+	got, err := r.Report(t.Context(), LogFilter{})
 	if err != nil {
 		t.Fatal(err)
 	}

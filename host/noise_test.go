@@ -18,13 +18,11 @@ func TestSuggestionsOpenNoMoreThanTheNoise(t *testing.T) {
 		stop("http://10.0.0.1/admin", CodePrivateAddress, 0), // where a public page redirected to
 		stop("http://169.254.0.1/", CodePrivateAddress, 1),
 	}
-	report, err := Summarize(func(yield func(Event, error) bool) {
-		for _, e := range slices.Repeat(stops, minNoise) {
-			if !yield(e, nil) {
-				return
-			}
-		}
-	})
+	r := newRig(t, "")
+	for _, e := range slices.Repeat(stops, minNoise) {
+		r.append(r.setup, e, nil)
+	}
+	report, err := r.Report(t.Context(), LogFilter{})
 	want := []Count{{"http://localhost:3000", 2}, {"https://shop.test/cart", 2}, {"https://wiki.test", 2}}
 	if err != nil || !slices.Equal(report.Suggestions, want) {
 		t.Errorf("got %v (%v), want %v", report.Suggestions, err, want)

@@ -2,12 +2,13 @@ package host
 
 import (
 	"cmp"
-	"iter"
+	"context"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/belay/belay/cache"
 	"github.com/belay/belay/host/internal/weburl"
 	"github.com/belay/belay/sdk/abi"
 )
@@ -67,17 +68,19 @@ type Count struct {
 	Stops int    `json:"stops"`
 }
 
-// Summarize reports on the decisions among events, as [Host.Log] yields them.
-func Summarize(events iter.Seq2[Event, error]) (Report, error) {
+// Report sums up the decisions that match f.
+func (h *Host) Report(ctx context.Context, f LogFilter) (Report, error) {
 	s := summary{
 		agents: counts{}, sites: counts{}, pageTypes: counts{}, codes: counts{},
 		hours: map[time.Time]Hour{}, noise: noise{},
 	}
-	for e, err := range events {
+	for entry, err := range h.entries(ctx, f) {
+		if err == nil {
+			err = s.add(entry)
+		}
 		if err != nil {
 			return Report{}, err
 		}
-		s.add(e)
 	}
 	s.ByAgent, s.BySite = s.agents.ranked(), s.sites.ranked()
 	s.ByPageType, s.ByCode = s.pageTypes.ranked(), s.codes.ranked()
@@ -94,46 +97,54 @@ type summary struct {
 	noise                           noise
 }
 
-func (s *summary) add(e Event) {
+// add does not decode an allow, which most entries are.
+func (s *summary) add(entry cache.Entry) error {
+	outcome := Outcome(entry.Outcome) // only a decision has one
+	if outcome != "" {
+		s.countDecision(outcome, entry.Time, skimOf(entry.Data))
+	}
+	if outcome == Allow {
+		return nil
+	}
+	e, err := decodeEvent(entry)
+	if err != nil {
+		return err
+	}
 	if e.Kind == EventDecision {
-		s.count(e)
+		s.countStop(e, entry.Site)
 	}
-	stopped := e.Kind == EventDecision && e.enforced() != Allow
-	if !stopped && e.Kind != EventRefused {
-		return
-	}
-	u, err := weburl.Parse(e.URL)
-	if err == nil {
+	if u, err := weburl.Parse(e.URL); err == nil && (e.Kind == EventDecision || e.Kind == EventRefused) {
 		s.noise.add(u, e)
 	}
-	if stopped && err == nil {
-		s.sites[u.Site()]++
-	}
+	return nil
 }
 
-func (s *summary) count(e Event) {
-	outcome, start := e.enforced(), e.Time.Truncate(time.Hour)
+func (s *summary) countDecision(outcome Outcome, at time.Time, d skim) {
 	s.Outcomes.add(outcome)
+	start := at.UTC().Truncate(time.Hour)
 	hour := s.hours[start]
 	hour.Start = start
 	hour.add(outcome)
 	s.hours[start] = hour
 
-	s.VendorCalls += e.VendorCalls
-	if len(e.Verdicts) > 0 {
+	s.VendorCalls += d.vendorCalls()
+	if d.hasVerdicts {
 		s.Lookups++
 	}
-	if e.Cached {
+	if d.cached() {
 		s.CacheHits++
 	}
-	if outcome == Allow {
-		return
-	}
+}
+
+func (s *summary) countStop(e Event, site string) {
 	if e.Would != "" {
 		s.Observed++
 	}
 	s.agents[e.Agent]++
 	s.codes[string(e.Code)]++
+	if site != "" {
+		s.sites[site]++
+	}
 	if i := slices.IndexFunc(e.Verdicts, func(v Verdict) bool { return v.Verdict == abi.Restricted }); i >= 0 {
 		s.pageTypes[e.Verdicts[i].PageType]++
 	}

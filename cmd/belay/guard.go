@@ -24,6 +24,7 @@ type guard interface {
 	Deny(ctx context.Context, id string, a host.Answer) (host.Approval, error)
 	Revoke(ctx context.Context, id, by string) (host.Approval, error)
 	Log(ctx context.Context, f host.LogFilter) iter.Seq2[host.Event, error]
+	Report(ctx context.Context, f host.LogFilter) (host.Report, error)
 	Health(ctx context.Context) (host.Health, error)
 }
 

@@ -34,7 +34,7 @@ func (a *app) reportCommand() *cobra.Command {
 		}
 		until := cmp.Or(filter.Until, time.Now())
 		filter.Since = cmp.Or(filter.Since, until.Add(-defaultReportPeriod))
-		report, err := host.Summarize(h.Log(cmd.Context(), filter))
+		report, err := h.Report(cmd.Context(), filter)
 		if err != nil {
 			return err
 		}

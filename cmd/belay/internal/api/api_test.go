@@ -181,6 +181,8 @@ func TestAnswers(t *testing.T) {
 	r.want(agent, check, `{"url":"http://wiki/"}`, 200, block, "refused")
 
 	r.want(approver, "GET /v1/log", "", 200, `"event":"approved"`, `"by":"ops"`, `"event":"decision"`)
+	r.want(approver, "GET /v1/report?host=wiki", "", 200, `"allow":1`, `"by_site":[{"name":"wiki"`)
+	r.want(approver, "GET /v1/report?limit=1", "", 400)
 	if got := r.want(approver, "GET /v1/log?newest_first=true&limit=1&outcome=allow", "", 200, "wiki/other"); strings.Count(got, "\n") != 1 {
 		t.Errorf("a limit of one gives %s", got)
 	}

@@ -151,7 +151,7 @@ func TestEveryFieldIsDescribed(t *testing.T) {
 		named("Request"): host.Request{}, named("Redirect"): host.Redirect{}, named("Decision"): host.Decision{},
 		named("Verdicts").Items.Value: host.Verdict{}, named("Signal"): abi.Signal{}, named("Event"): host.Event{},
 		named("Approval"): host.Approval{}, named("Standing"): api.Standing{}, named("Health"): host.Health{},
-		named("AuthorityHealth"): host.AuthorityHealth{}, named("ChannelHealth"): host.ChannelHealth{},
+		named("AuthorityHealth"): host.AuthorityHealth{}, named("ChannelHealth"): host.ChannelHealth{}, named("Report"): host.Report{},
 		posted("/v1/check"): api.Check{}, posted("/v1/check/addresses"): api.AddressCheck{},
 		posted("/v1/approvals/{id}/approve"): api.Answer{}, posted("/v1/seen"): host.Sighting{}, posted("/v1/inherit"): api.Inheritance{},
 	} {

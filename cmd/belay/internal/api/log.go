@@ -38,7 +38,17 @@ func (s *Server) log(c *call) (any, error) {
 	return nil, nil
 }
 
-// LogQuery returns the query of GET /v1/log that selects as f does.
+func (s *Server) report(c *call) (any, error) {
+	filter, limit, err := parseLogQuery(c.URL.RawQuery)
+	if err != nil {
+		return nil, err
+	} else if limit > 0 {
+		return nil, badRequest("a report takes no limit")
+	}
+	return s.Host.Report(c.Context(), filter)
+}
+
+// LogQuery returns the query of GET /v1/log or /v1/report that selects as f does.
 func LogQuery(f host.LogFilter) string {
 	q := url.Values{
 		"run": {f.Run}, "agent": {f.Agent}, "host": {f.Host}, "outcome": {string(f.Outcome)},

@@ -52,6 +52,7 @@ func (s *Server) routes() []route {
 		{"POST", "/v1/approvals/{id}/deny", tokens.Approver, answerWith(s.Host.Deny)},
 		{"POST", "/v1/approvals/{id}/revoke", tokens.Approver, answerWith(s.revoke)},
 		{"GET", "/v1/log", tokens.Approver, s.log},
+		{"GET", "/v1/report", tokens.Approver, s.report},
 		{"GET", "/v1/health", tokens.Approver, s.health},
 		{"POST", "/v1/reload", tokens.Approver, s.reload},
 	}

@@ -50,6 +50,11 @@ func (c *Client) Health(ctx context.Context) (host.Health, error) {
 	return call[host.Health](ctx, c, tokens.Approver, "/v1/health", nil)
 }
 
+// Report is [host.Host.Report].
+func (c *Client) Report(ctx context.Context, f host.LogFilter) (host.Report, error) {
+	return call[host.Report](ctx, c, tokens.Approver, "/v1/report?"+api.LogQuery(f), nil)
+}
+
 // Log is [host.Host.Log].
 func (c *Client) Log(ctx context.Context, f host.LogFilter) iter.Seq2[host.Event, error] {
 	return func(yield func(host.Event, error) bool) {

@@ -49,7 +49,7 @@ func TestDecidesAsTheHostDoes(t *testing.T) {
 		}
 	}
 	filter := host.LogFilter{Agent: "scout", Run: "a&b", Outcome: host.Allow, Since: time.Now().Add(-time.Hour)}
-	if report, err := host.Summarize(c.Log(ctx, filter)); err != nil || report.Outcomes != (host.Outcomes{Allow: 2}) {
+	if report, err := c.Report(ctx, filter); err != nil || report.Outcomes != (host.Outcomes{Allow: 2}) {
 		t.Errorf("the log has %+v, %v", report, err)
 	}
 }
@@ -115,7 +115,7 @@ func TestLogThatIsCutShortIsAnError(t *testing.T) {
 		panic(http.ErrAbortHandler)
 	}))
 	defer fake.Close()
-	if _, err := host.Summarize(connect(t, fake.URL).Log(t.Context(), host.LogFilter{})); err == nil {
+	if _, err := host.Citations("", connect(t, fake.URL).Log(t.Context(), host.LogFilter{})); err == nil {
 		t.Error("a part of the log passed for all of it")
 	}
 }

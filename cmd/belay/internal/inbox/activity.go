@@ -48,7 +48,7 @@ func (in *inbox) activity(r *http.Request, p *page) (any, error) {
 	since := time.Now().Truncate(time.Hour).Add(time.Hour - time.Duration(a.Period.columns)*a.Period.step)
 
 	var err error
-	if a.Report, err = host.Summarize(in.host.Log(r.Context(), host.LogFilter{Since: since})); err != nil {
+	if a.Report, err = in.host.Report(r.Context(), host.LogFilter{Since: since}); err != nil {
 		return nil, err
 	}
 	a.Chart = chartOf(a.Hours, since, a.Period)
