@@ -70,6 +70,10 @@ func TestCacheIsUnderWhatWasSent(t *testing.T) {
 	r.expectOf(Request{URL: "https://a.example/1", Method: "head"}, "allow safe")
 	r.expectCalls(r.vendor, 4)
 	r.expect("https://a.example/1", "allow safe cached")
+	// An offline authority is sent these spellings as they are.
+	r.expect("https://a.example./1", "allow safe")
+	r.expect("https://a.example/1#part", "allow safe")
+	r.expect("https://a.example/1#part", "allow safe cached")
 
 	other := openRig(t, r.store, Options{}, "", `send = "path"`)
 	other.expect("https://a.example/", "allow safe")
