@@ -36,13 +36,18 @@ The harness runs this command, once belay install has set it up.`,
 		ValidArgs: hook.Harnesses(),
 	}
 	cmd.Flags().StringVar(&h.Agent, "agent", "", "the agent's `name`, which picks its policy (default: the harness)")
-	cmd.Flags().StringVar(&a.options.Home, "home", "", "the `folder` to use as BELAY_HOME, which a harness may not pass on")
+	env := cmd.Flags().StringArray("env", nil, "set `NAME=VALUE` in the environment, which a harness may not pass on")
 	cmd.Flags().Var(durationFlag{&h.Wait}, "wait", "wait up to this long for a person's answer")
 	cmd.Flags().Var(durationFlag{&timeout}, "timeout", "when the harness gives up on the hook, which answers before that")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if h.Harness, err = harnessNamed(args[0]); err != nil {
 			return err
+		}
+		for _, variable := range *env {
+			if name, value, ok := strings.Cut(variable, "="); !ok || os.Setenv(name, value) != nil {
+				return fmt.Errorf("--env needs NAME=VALUE, not %q", variable)
+			}
 		}
 		h.Wait = min(h.Wait, timeout*7/10)
 		ctx, cancel := context.WithTimeout(cmd.Context(), timeout*8/10)
@@ -126,7 +131,7 @@ func (a *app) ownFiles(paths host.Paths) intent.Files {
 	files := intent.Files{Readable: []string{paths.Config}, Private: []string{paths.State, paths.Cache}}
 	files.Home, _ = os.UserHomeDir()
 	// The folder of a file named with --config is not Belay's.
-	if usual, err := (host.Options{Home: a.options.Home}).Paths(); err == nil {
+	if usual, err := (host.Options{}).Paths(); err == nil {
 		files.Private = append(files.Private, filepath.Dir(usual.Config))
 	}
 	if program, err := os.Executable(); err == nil {

@@ -81,16 +81,25 @@ func chosenHarnesses(names []string) (chosen []install.Harness, err error) {
 	return chosen, nil
 }
 
-// hookCall spells out every path, since a harness has its own environment.
+// hookCall spells out where the rules are. A harness has its own environment, and a
+// hook that missed them would go by the defaults.
 func (a *app) hookCall(wait time.Duration) (c install.Command, err error) {
 	c.Wait = wait
 	if c.Program, err = lastingPath(); err != nil {
 		return c, err
 	}
-	paths, err := a.options.Paths()
-	if os.Getenv("BELAY_HOME") != "" {
-		c.Flags = append(c.Flags, "--home", paths.State)
+	for _, name := range []string{"BELAY_HOME", "BELAY_CACHE", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"} {
+		if dir := os.Getenv(name); dir != "" {
+			if dir, err = filepath.Abs(dir); err != nil {
+				return c, err
+			}
+			c.Flags = append(c.Flags, "--env", name+"="+dir)
+		}
 	}
+	if serverURL() != "" {
+		c.Flags = append(c.Flags, "--env", "BELAY_SERVER="+serverURL())
+	}
+	paths, err := a.options.Paths()
 	if a.options.ConfigFile != "" {
 		c.Flags = append(c.Flags, "--config", paths.Config)
 	}
@@ -126,14 +135,11 @@ func sameFile(a, b string) bool {
 // put in front of every tool call.
 func (a *app) prepare(ctx context.Context, dryRun bool) error {
 	if serverURL() != "" {
-		a.out.Printf("The hook uses the server only if the harness, too, starts with BELAY_SERVER and a token set.\n")
-		_, err := a.guard(ctx)
-		return err
-	}
-	if dryRun {
+		a.out.Printf("The hook asks the server, so start the harness with BELAY_AGENT_TOKEN set.\n")
+	} else if dryRun {
 		return nil
 	}
-	_, err := a.host(ctx)
+	_, err := a.guard(ctx)
 	a.status.Clear()
 	return err
 }

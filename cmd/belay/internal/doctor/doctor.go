@@ -96,7 +96,7 @@ func authority(a host.AuthorityHealth) Finding {
 	case a.Failures > 0:
 		return f.is(Warning, "%s, not paused, failures in a row: %d", a.Endpoint, a.Failures)
 	default:
-		return f.is(OK, "%s, no key missing, not paused", a.Endpoint)
+		return f.is(OK, "%s, key present or not needed, not paused", a.Endpoint)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/belay/belay/cmd/belay/internal/intent"
+	"github.com/belay/belay/cmd/belay/internal/prompt"
 )
 
 func (p payload) claude() event {
@@ -137,7 +138,8 @@ func (p payload) openClaw() event {
 	case "subagent_spawned":
 		e.kind, e.run, e.parent = subagentStart, in.ChildSessionKey, p.Context.RequesterSessionKey
 	case "approval_resolved":
-		e.kind, e.answer, e.questions = promptAnswered, in.Decision, in.Questions
+		choices := map[string]prompt.Choice{"allow-once": prompt.Once, "allow-always": prompt.Always, "deny": prompt.Refuse}
+		e.kind, e.answer, e.questions = promptAnswered, choices[in.Decision], in.Questions
 	}
 	return e
 }
@@ -145,7 +147,7 @@ func (p payload) openClaw() event {
 // openClawReply leaves it to the plugin to send the questions back with the answer.
 func openClawReply(v verdict) any {
 	const maxTitle, maxDescription = 80, 512
-	text := v.prompt() + " " + alwaysMeans
+	text := v.prompt() + ` "Always" covers ` + prompt.AlwaysCovers + "."
 	switch {
 	case v.Reason == "":
 		return object{}

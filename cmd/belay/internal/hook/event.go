@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/belay/belay/cmd/belay/internal/intent"
+	"github.com/belay/belay/cmd/belay/internal/prompt"
 )
 
 // maxEvent leaves room for a large file in a tool's input or result.
@@ -45,7 +46,7 @@ type event struct {
 	text string
 
 	// answer is a person's reply to questions.
-	answer    string
+	answer    prompt.Choice
 	questions []question
 }
 
@@ -121,9 +122,9 @@ func (p payload) common(harness string) event {
 }
 
 // relayed recognises the wrapping of a message that another agent wrote.
-func relayed(prompt string) bool {
+func relayed(text string) bool {
 	for _, tag := range []string{"task-notification", "teammate-message", "agent-message", "cross-session-message", "subagent_notification"} {
-		if strings.Contains(prompt, "<"+tag) {
+		if strings.Contains(text, "<"+tag) {
 			return true
 		}
 	}

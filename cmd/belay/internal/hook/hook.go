@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/belay/belay/cmd/belay/internal/intent"
+	"github.com/belay/belay/cmd/belay/internal/prompt"
 	"github.com/belay/belay/host"
 )
 
@@ -32,12 +33,10 @@ func Harnesses() []string { return []string{OpenClaw, Claude, Codex, Gemini, Cur
 
 // A Guard is what a hook needs of a host.
 type Guard interface {
+	prompt.Approver
 	Check(ctx context.Context, req host.Request) host.Decision
 	Seen(ctx context.Context, s host.Sighting) (int, error)
 	Inherit(ctx context.Context, run, parent string) error
-	Approvals(ctx context.Context) ([]host.Approval, error)
-	Approve(ctx context.Context, id string, a host.Answer) (host.Approval, error)
-	Deny(ctx context.Context, id string, a host.Answer) (host.Approval, error)
 }
 
 // A Hook answers one event.

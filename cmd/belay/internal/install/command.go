@@ -41,7 +41,7 @@ func (c Command) line(harness string) string {
 }
 
 func quote(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/:._-"
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/:._=-"
 	switch {
 	case word != "" && strings.Trim(word, plain) == "":
 		return word

@@ -41,7 +41,7 @@ func (h Harness) installPlugin(c Command) (p Plan, err error) {
 		errs = append(errs, err, p.put(filepath.Join(h.PluginDir(), name), content))
 	}
 	// OpenClaw's settings may be any JSON5, which only its own command can edit.
-	if err = h.addTo(&p, enablePlugin); errors.Is(err, errUnreadable) {
+	if err = h.addTo(&p, c); errors.Is(err, errUnreadable) {
 		p.ByHand, err = h.Settings+" is not plain JSON, so run: openclaw plugins enable belay", nil
 	}
 	return p, errors.Join(append(errs, err)...)

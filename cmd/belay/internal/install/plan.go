@@ -76,14 +76,17 @@ func isCopy(path string) bool {
 
 func readFile(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
 	}
-	return data, err
+	if target, err := os.Readlink(path); err == nil {
+		return nil, fmt.Errorf("%s is a link to %s, which does not exist", path, target)
+	}
+	return nil, nil
 }
 
 // errUnreadable marks settings that are not JSON.
-var errUnreadable = errors.New("it was left as it is")
+var errUnreadable = errors.New("it is left as it is")
 
 func (h Harness) read() (*jsonedit.Document, []byte, error) {
 	text, err := readFile(h.Settings)
@@ -102,7 +105,7 @@ func (h Harness) Install(c Command) (p Plan, err error) {
 	if h.Name == hook.OpenClaw {
 		p, err = h.installPlugin(c)
 	} else {
-		err = h.addTo(&p, func(doc *jsonedit.Document) error { return addHooks(doc, h.Name, c) })
+		err = h.addTo(&p, c)
 	}
 	p.Next = h.Next
 	return p, err
@@ -120,6 +123,13 @@ func (h Harness) Uninstall() (p Plan, err error) {
 	return p, err
 }
 
+func (h Harness) add(doc *jsonedit.Document, c Command) error {
+	if h.Name == hook.OpenClaw {
+		return enablePlugin(doc)
+	}
+	return addHooks(doc, h.Name, c)
+}
+
 // strip takes Belay out of the settings, and reports whether it was in them.
 func (h Harness) strip(doc *jsonedit.Document) bool {
 	before := doc.Bytes()
@@ -131,7 +141,7 @@ func (h Harness) strip(doc *jsonedit.Document) bool {
 	return !bytes.Equal(before, doc.Bytes())
 }
 
-func (h Harness) addTo(p *Plan, add func(*jsonedit.Document) error) error {
+func (h Harness) addTo(p *Plan, c Command) error {
 	doc, text, err := h.read()
 	if err != nil {
 		return err
@@ -142,8 +152,8 @@ func (h Harness) addTo(p *Plan, add func(*jsonedit.Document) error) error {
 			return err
 		}
 	}
-	if err := add(doc); err != nil {
-		return fmt.Errorf("%s: %w; it was left as it is", h.Settings, err)
+	if err := h.add(doc, c); err != nil {
+		return fmt.Errorf("%s: %w; it is left as it is", h.Settings, err)
 	}
 	return p.put(h.Settings, doc.Bytes())
 }
@@ -157,8 +167,10 @@ func (h Harness) removeFrom(p *Plan) error {
 	if err != nil {
 		return err
 	}
-	// If the user has changed nothing since, the file gets its very bytes back.
-	if original, err := jsonedit.Parse(backup); err == nil && h.untouched(original, doc) {
+	// If the user has changed nothing since, the file gets its very bytes back, or goes
+	// if there was none. Removing a link would leave the hook in the file behind it.
+	_, notLink := os.Readlink(h.Settings)
+	if original, err := jsonedit.Parse(backup); err == nil && h.untouched(original, doc) && (backup != nil || notLink != nil) {
 		return errors.Join(p.put(h.Settings, backup), p.put(h.Settings+backupSuffix, nil))
 	}
 	return p.put(h.Settings, doc.Bytes())
@@ -167,11 +179,5 @@ func (h Harness) removeFrom(p *Plan) error {
 // untouched reports whether stripped is what installing into original and
 // stripping it again would give.
 func (h Harness) untouched(original, stripped *jsonedit.Document) bool {
-	var err error
-	if h.Name == hook.OpenClaw {
-		err = enablePlugin(original)
-	} else {
-		err = addHooks(original, h.Name, Command{Program: "belay"})
-	}
-	return err == nil && h.strip(original) && bytes.Equal(original.Bytes(), stripped.Bytes())
+	return h.add(original, Command{Program: "belay"}) == nil && h.strip(original) && bytes.Equal(original.Bytes(), stripped.Bytes())
 }

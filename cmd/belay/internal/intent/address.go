@@ -38,7 +38,8 @@ func isWeb(s string) bool {
 // isLocal reports an address that reaches no server.
 func isLocal(s string) bool {
 	s = strings.ToLower(s)
-	return s == "" || s == "about:blank" || strings.HasPrefix(s, "file:///")
+	return s == "" || s == "about:blank" || strings.HasPrefix(s, "file:///") ||
+		strings.HasPrefix(s, "file:/") && !strings.HasPrefix(s, "file://")
 }
 
 // visit notes a request for an address as a browser would read it.
@@ -68,6 +69,11 @@ func (r *reader) visitArgument(arg, method string, action host.Action) {
 	ambiguous := strings.Contains(authority, `\`)
 	if at := strings.LastIndexByte(authority, '@'); at >= 0 && strings.Contains(authority[:at], shell.Unknown) {
 		authority = authority[at+1:] // a token from a variable
+	}
+	// A development server's port is often in a variable. Port 0 passes only where
+	// every port does.
+	if name, ok := strings.CutSuffix(authority, ":"+shell.Unknown); ok && among(name, "localhost 127.0.0.1 [::1]") {
+		authority = name + ":0"
 	}
 	if ambiguous || authority == "" || strings.Contains(scheme+authority, shell.Unknown) {
 		r.Unclear = hostUnknown

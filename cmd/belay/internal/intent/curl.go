@@ -3,7 +3,6 @@ package intent
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -15,15 +14,19 @@ import (
 const (
 	curlShort = "AbcCdDeEFHKmoPQrtTuUwxXyYz"
 	curlLong  = `abstract-unix-socket alt-svc aws-sigv4 cacert capath cert cert-type ciphers config connect-timeout connect-to
-		continue-at cookie cookie-jar create-file-mode crlfile curves data data-ascii data-binary data-raw data-urlencode
-		delegation dns-interface dns-ipv4-addr dns-ipv6-addr dns-servers doh-url dump-header ech engine etag-compare etag-save
-		expect100-timeout form form-string ftp-account ftp-method ftp-port happy-eyeballs-timeout-ms header help hsts
-		interface json keepalive-time key key-type krb libcurl limit-rate local-port login-options mail-auth mail-from
-		mail-rcpt max-filesize max-redirs max-time netrc-file noproxy oauth2-bearer output output-dir parallel-max pass
-		pinnedpubkey preproxy proto proto-default proto-redir proxy proxy-cacert proxy-capath proxy-cert proxy-header
-		proxy-key proxy-user pubkey quote range rate referer request request-target resolve retry retry-delay
-		retry-max-time service-name socks4 socks4a socks5 socks5-hostname speed-limit speed-time stderr time-cond tls-max
-		tls13-ciphers trace trace-ascii unix-socket upload-file url url-query user user-agent variable write-out`
+		continue-at cookie cookie-jar create-file-mode crlfile curves data data-ascii data-binary data-raw
+		data-urlencode delegation dns-interface dns-ipv4-addr dns-ipv6-addr dns-servers doh-url dump-header ech engine
+		etag-compare etag-save expect100-timeout form form-string ftp-account ftp-alternative-to-user ftp-method
+		ftp-port ftp-ssl-ccc-mode happy-eyeballs-timeout-ms header help hostpubmd5 hostpubsha256 hsts interface ip-tos
+		json keepalive-cnt keepalive-time key key-type krb libcurl limit-rate local-port login-options mail-auth
+		mail-from mail-rcpt max-filesize max-redirs max-time netrc-file noproxy oauth2-bearer output output-dir
+		parallel-max parallel-max-host pass pinnedpubkey preproxy proto proto-default proto-redir proxy proxy-cacert
+		proxy-capath proxy-cert proxy-cert-type proxy-ciphers proxy-crlfile proxy-header proxy-key proxy-key-type
+		proxy-pass proxy-pinnedpubkey proxy-service-name proxy-tls13-ciphers proxy-tlsauthtype proxy-tlspassword
+		proxy-tlsuser proxy-user proxy1.0 pubkey quote random-file range rate referer request request-target resolve
+		retry retry-delay retry-max-time sasl-authzid service-name socks4 socks4a socks5 socks5-hostname speed-limit
+		speed-time stderr telnet-option tftp-blksize time-cond tls-max tls13-ciphers tlsauthtype tlspassword tlsuser
+		trace trace-ascii trace-config unix-socket upload-file url url-query user user-agent variable write-out`
 )
 
 func longFlags(names string) []string {
@@ -37,12 +40,20 @@ func longFlags(names string) []string {
 const urlsInFile = "it reads its URLs from a file"
 
 func (r *reader) curl(args []string) {
-	for _, next := range []string{"--next", "-:"} {
-		if i := slices.Index(args, next); i >= 0 {
-			r.curl(args[:i])
-			r.curl(args[i+1:])
-			return
+	start := 0
+	for i, arg := range args {
+		if arg == "--next" || arg == "-:" {
+			r.curlRequests(args[start:i])
+			start = i + 1
 		}
+	}
+	r.curlRequests(args[start:])
+}
+
+// curlRequests reads URLs that share their flags.
+func (r *reader) curlRequests(args []string) {
+	if len(args) == 0 {
+		return
 	}
 	flags, urls := shell.Split(args, curlShort, longFlags(curlLong)...)
 	if flags.Has("--unix-socket", "--abstract-unix-socket") {
@@ -51,6 +62,10 @@ func (r *reader) curl(args []string) {
 	if flags.Has("-K", "--config") {
 		r.Unclear = urlsInFile
 	}
+	if flags.Has("--expand-url") {
+		r.Unclear = hostUnknown
+		return
+	}
 	r.curlDetours(flags)
 	output, saves := flags.Value("-o", "--output")
 	t := transfer{
@@ -58,15 +73,16 @@ func (r *reader) curl(args []string) {
 		saves:       saves && isFile(output) || flags.Has("-O", "--remote-name", "--remote-name-all"),
 		credentials: flags.Has("-u", "--user", "--oauth2-bearer") || authorizes(flags.Values("-H", "--header")),
 	}
+	query, literal := curlQuery(flags), flags.Has("-g", "--globoff")
 	for _, arg := range append(urls, flags.Values("--url")...) {
 		switch {
 		case strings.HasPrefix(arg, "@"):
 			r.Unclear = urlsInFile
-		case flags.Has("-g", "--globoff"):
-			r.transfer(withQuery(arg, flags), t)
+		case literal:
+			r.transfer(withQuery(arg, query), t)
 		default:
 			for _, one := range curlGlob(arg) {
-				r.transfer(withQuery(one, flags), t)
+				r.transfer(withQuery(one, query), t)
 			}
 		}
 	}
@@ -92,26 +108,30 @@ func curlMethod(flags shell.Flags) string {
 	}
 }
 
-// withQuery adds the data that curl would put in the URL.
-func withQuery(address string, flags shell.Flags) string {
+// curlQuery returns the data that curl would put in the URL.
+func curlQuery(flags shell.Flags) string {
 	query := flags.Values("--url-query")
 	if flags.Has("-G", "--get") {
 		query = append(query, curlData(flags)...)
 	}
-	if len(query) == 0 {
+	return strings.Join(query, "&")
+}
+
+func withQuery(address, query string) string {
+	if query == "" {
 		return address
 	}
 	address, _, _ = strings.Cut(address, "#")
 	if strings.Contains(address, "?") {
-		return address + "&" + strings.Join(query, "&")
+		return address + "&" + query
 	}
-	return address + "?" + strings.Join(query, "&")
+	return address + "?" + query
 }
 
 // curlDetours checks the machines that curl is told to connect to in place of
 // the URL's host.
 func (r *reader) curlDetours(flags shell.Flags) {
-	for _, proxy := range flags.Values("-x", "--proxy", "--preproxy", "--socks4", "--socks4a", "--socks5", "--socks5-hostname") {
+	for _, proxy := range flags.Values("-x", "--proxy", "--proxy1.0", "--preproxy", "--socks4", "--socks4a", "--socks5", "--socks5-hostname") {
 		_, address, _ := strings.Cut(proxy, "://")
 		r.visitArgument(cmp.Or(address, proxy), "GET", host.Fetch)
 	}
@@ -126,7 +146,9 @@ func (r *reader) curlDetours(flags shell.Flags) {
 	}
 	for _, rule := range flags.Values("--connect-to") { // HOST:PORT:OTHER:PORT
 		parts := strings.SplitN(rule, ":", 3)
-		r.visitArgument(parts[len(parts)-1], "GET", host.Fetch)
+		if other := parts[len(parts)-1]; !strings.HasPrefix(other, ":") {
+			r.visitArgument(other, "GET", host.Fetch)
+		}
 	}
 }
 

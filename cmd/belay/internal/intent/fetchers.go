@@ -42,12 +42,15 @@ func authorizes(headers []string) bool {
 // The flags of wget that take a value. In -nv, -nc and -np, the n takes a letter.
 const (
 	wgetShort = "aABDeiIlnoOPQRtTUwX"
-	wgetLong  = `accept accept-regex append-output base bind-address body-data body-file ca-certificate certificate
-		compression config connect-timeout cut-dirs default-page directory-prefix dns-timeout domains exclude-directories
-		exclude-domains execute header http-password http-user include-directories input-file level limit-rate
-		load-cookies method output-document output-file password post-data post-file private-key progress quota
-		read-timeout referer reject reject-regex restrict-file-names retry-on-http-error save-cookies secure-protocol
-		timeout tries user user-agent wait waitretry warc-file`
+	wgetLong  = `accept accept-regex append-output base bind-address body-data body-file ca-certificate ca-directory certificate
+		certificate-type ciphers compression config connect-timeout crl-file cut-dirs default-page directory-prefix
+		dns-timeout domains exclude-directories exclude-domains execute follow-tags ftp-password ftp-user header
+		http-password http-user ignore-tags include-directories input-file level limit-rate load-cookies local-encoding
+		max-redirect method output-document output-file password pinnedpubkey post-data post-file prefer-family
+		private-key private-key-type progress proxy-password proxy-user quota read-timeout referer regex-type reject
+		reject-regex rejected-log remote-encoding report-speed restrict-file-names retry-on-http-error save-cookies
+		secure-protocol start-pos timeout tries use-askpass user user-agent wait waitretry warc-dedup warc-file
+		warc-header warc-max-size warc-tempdir`
 )
 
 func (r *reader) wget(args []string) {
@@ -128,28 +131,4 @@ func (r *reader) webRequest(args []string) {
 		saves:       values["outfile"]+values["destination"] != "",
 		credentials: values["credential"]+values["token"] != "",
 	})
-}
-
-// git checks the remotes that are given as http(s) URLs. A named remote is left
-// alone, so a URL is checked when it is given its name.
-func (r *reader) git(args []string) {
-	const valued = "git-dir work-tree branch depth origin config filter reference template jobs separate-git-dir shallow-since"
-	_, operands := shell.Split(args, "Ccbjo", longFlags(valued)...)
-	if len(operands) < 2 {
-		return
-	}
-	verb, operands := operands[0], operands[1:]
-	if among(verb, "remote submodule subtree") && among(operands[0], "add set-url pull") {
-		verb = "fetch"
-	}
-	switch remote := operands[0]; {
-	case verb == "clone" && strings.HasPrefix(remote, shell.Unknown):
-		r.Unclear = hostUnknown
-	case among(verb, "clone fetch pull"):
-		r.urlArguments(operands, host.Download)
-	case verb == "ls-remote" && isWeb(remote):
-		r.visitArgument(remote, "GET", host.Fetch)
-	case verb == "push" && isWeb(remote):
-		r.visitArgument(remote, "POST", host.Fetch)
-	}
 }

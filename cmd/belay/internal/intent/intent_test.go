@@ -90,6 +90,12 @@ func TestTooManyURLs(t *testing.T) {
 	}
 }
 
+func TestLongChain(t *testing.T) {
+	if got := describe(ofLine("Bash", strings.Repeat("make a && ", 300)+"curl https://a.test/")); got != "https://a.test/" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestSymbolicLinkToState(t *testing.T) {
 	state, project := t.TempDir(), t.TempDir()
 	if err := os.Symlink(state, filepath.Join(project, "link")); err != nil {

@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -31,17 +32,19 @@ func (f Files) resolve(dir, name string) string {
 
 // realPath follows the links in as much of a path as exists.
 func realPath(path string) string {
-	const longest = 4096
-	if len(path) > longest {
+	exists := 0
+	for exists < len(path) {
+		end := exists + 1 + strings.Index(path[exists+1:]+separator, separator)
+		if _, err := os.Lstat(path[:end]); err != nil {
+			break
+		}
+		exists = end
+	}
+	target, err := filepath.EvalSymlinks(path[:exists])
+	if err != nil || exists == 0 {
 		return path
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	if dir := filepath.Dir(path); dir != path {
-		return filepath.Join(realPath(dir), filepath.Base(path))
-	}
-	return path
+	return filepath.Join(target, path[exists:])
 }
 
 // resolved returns f with the links in its paths followed.
@@ -66,13 +69,15 @@ func withinAny(path string, dirs []string) bool {
 	return slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) })
 }
 
-// mentioned reports whether a script spells out one of the private folders.
-func (f Files) mentioned(code string) bool {
+// named reports whether a string in a script is a path in a private folder, and not
+// a sentence about one.
+func (f Files) named(text string) bool {
 	return slices.ContainsFunc(f.Private, func(dir string) bool {
 		if short, ok := strings.CutPrefix(dir, f.Home+separator); ok && strings.Contains(short, separator) {
 			dir = short // a script has many ways to name the home folder
 		}
-		return strings.Contains(code, dir+separator)
+		before, _, found := strings.Cut(text+separator, dir+separator)
+		return found && !strings.ContainsAny(before, " \n`")
 	})
 }
 
@@ -88,14 +93,19 @@ func (r *reader) touch(dir, name string, changes bool) {
 
 // remove notes that the call removes or renames a file or a whole folder.
 func (r *reader) remove(dir, name string) {
-	path := r.own.resolve(dir, strings.TrimSuffix(name, "/*"))
-	r.Tampers = r.Tampers || slices.ContainsFunc(r.resolved().Private, func(own string) bool { return within(own, path) })
+	pattern := r.own.resolve(dir, name)
+	for _, path := range r.resolved().Private {
+		for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+			matches, _ := filepath.Match(pattern, path)
+			r.Tampers = r.Tampers || matches || within(pattern, path) && within(path, pattern)
+		}
+	}
 }
 
 const (
 	// listers tell nothing of a file's content, or take no file.
-	listers = "ls stat test [ du file which type realpath dirname basename mkdir write-host write-output test-path get-childitem"
-	readers = "cat less more head tail grep rg wc diff bat get-content"
+	listers = "ls stat test [ du file which type readlink dirname basename mkdir write-host write-output test-path get-childitem"
+	readers = "cat less more head tail nl grep egrep rg wc diff cmp bat awk jq sha256sum shasum md5sum get-content select-string"
 )
 
 func (r *reader) tampering(c shell.Command) {
@@ -103,12 +113,14 @@ func (r *reader) tampering(c shell.Command) {
 	switch {
 	case c.Output != "":
 		r.touch(c.Dir, c.Output, true)
+	case c.Input != "":
+		r.touch(c.Dir, c.Input, false)
 	case len(c.Args) == 0, among(program, listers):
 	case program == "belay":
 		r.belay(c.Args[1:])
 	case program == "go" && len(c.Args) > 2 && c.Args[1] == "run" && strings.Contains(c.Args[2], "cmd/belay"):
 		r.belay(c.Args[3:])
-	case strings.Contains(program, shell.Unknown) && slices.Contains(c.Args[1:], "approve"):
+	case strings.Contains(program, shell.Unknown) && len(c.Args) > 1 && c.Args[1] == "approve":
 		r.Tampers = true
 	default:
 		r.fileArguments(c)
@@ -117,6 +129,12 @@ func (r *reader) tampering(c shell.Command) {
 
 func (r *reader) fileArguments(c shell.Command) {
 	program, args := c.Program(), c.Args[1:]
+	inPlace := func(arg string) bool { return among(arg, "-Ei -ri -ni --in-place") || strings.HasPrefix(arg, "-i") }
+	reads := among(program, readers) || program == "sed" && !slices.ContainsFunc(args, inPlace)
+	target := len(args) - 1 // of cp and mv
+	if i := slices.Index(args, "-t"); i >= 0 {
+		target = i + 1
+	}
 	for i, arg := range args {
 		if name, value, ok := strings.Cut(arg, "="); ok && !strings.Contains(name, " ") {
 			arg = value // --output=FILE, of=FILE
@@ -124,9 +142,9 @@ func (r *reader) fileArguments(c shell.Command) {
 		if strings.HasPrefix(arg, "-") || strings.Contains(arg, "\n") || isWeb(arg) {
 			continue
 		}
-		last := i == len(args)-1
-		r.touch(c.Dir, arg, !among(program, readers) && (program != "cp" || last))
-		if among(program, "rm rmdir trash remove-item") || program == "mv" && !last {
+		arg = strings.TrimPrefix(arg, "@") // curl's name for a file to send
+		r.touch(c.Dir, arg, !reads && (program != "cp" || i == target))
+		if arg != "" && (among(program, "rm rmdir trash remove-item") || program == "mv" && i != target) {
 			r.remove(c.Dir, arg)
 		}
 	}

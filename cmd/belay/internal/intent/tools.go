@@ -71,7 +71,7 @@ func (r *reader) argument(tool, key name, value any) {
 	switch v := value.(type) {
 	case map[string]any:
 		for _, k := range slices.Sorted(maps.Keys(v)) {
-			if !nameOf(k).has("headers body json data env") {
+			if !nameOf(k).endsIn("headers body json data env") {
 				r.argument(tool, nameOf(k), v[k])
 			}
 		}
@@ -96,24 +96,29 @@ const proseKeys = "text content contents message comment title description summa
 	"string str value values name label element selector reason subject question answer referer referrer"
 
 func (r *reader) text(tool, key name, value string) {
-	switch {
+	switch isAddress := key.endsIn("url urls uri uris href"); {
 	case isCommand(tool, key):
 		r.commandLine(value, r.call.PowerShell && !tool.has("bash") || tool.has("power"))
 	case key.endsIn("code function fn script expression javascript"):
-		r.code(value)
-	case key.endsIn("url urls uri uris href") && tool.has(fetchWords+browseWords) && !key.has("image icon base"):
-		r.toolVisit(tool, value)
+		if !tool.has(writeWords + "search review") {
+			r.code(value)
+		}
+	case isAddress && tool.has(fetchWords+browseWords) && !tool.has("wait cookie cookies route") && !key.has("image icon base"):
+		if !among(value, "back forward reload") {
+			r.toolVisit(tool, value)
+		}
 	case isWeb(value):
-		if !key.endsIn(proseKeys) && !key.has("new old") && !strings.ContainsAny(value, " \n") {
+		if isAddress || !key.endsIn(proseKeys) && !key.has("new old") && !strings.ContainsAny(value, " \n") {
 			r.toolVisit(tool, value)
 		}
 	case key.endsIn("path paths file filename source destination"):
-		r.touch(r.call.Dir, value, tool.has("write edit replace delete remove move create save append notebook"))
+		r.touch(r.call.Dir, value, tool.has(writeWords+"delete remove move notebook"))
 	}
 }
 
 const (
-	fetchWords  = "fetch scrape crawl download "
+	fetchWords  = "fetch scrape crawl download extract "
+	writeWords  = "write edit replace create save append insert update "
 	browseWords = "browser browse navigate playwright puppeteer tab tabs"
 )
 

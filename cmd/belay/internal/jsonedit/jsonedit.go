@@ -24,7 +24,7 @@ type Document struct {
 	newline, indent string
 }
 
-// Parse reads a file's text, which may be empty.
+// Parse reads a file's text, which may be empty or all comments.
 func Parse(text []byte) (*Document, error) {
 	d := &Document{newline: "\n", indent: "  "}
 	if rest, ok := bytes.CutPrefix(text, []byte(byteOrderMark)); ok {
@@ -33,8 +33,8 @@ func Parse(text []byte) (*Document, error) {
 	if bytes.Contains(text, []byte("\r\n")) {
 		d.newline = "\r\n"
 	}
-	if len(bytes.TrimSpace(text)) == 0 {
-		text = []byte("{}" + d.newline)
+	if filled := slices.Concat(text, []byte("{}"+d.newline)); !isValid(text) && isValid(filled) {
+		text = filled
 	}
 	var err error
 	if d.root, err = hujson.Parse(bytes.Clone(text)); err != nil {
@@ -50,6 +50,11 @@ func Parse(text []byte) (*Document, error) {
 		}
 	}
 	return d, nil
+}
+
+func isValid(text []byte) bool {
+	_, err := hujson.Parse(text)
+	return err == nil
 }
 
 // Bytes returns the text.

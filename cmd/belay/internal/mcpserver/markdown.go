@@ -28,6 +28,7 @@ func markdown(ctx context.Context, page, address string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	doc = content(doc)
 	flatten(doc, 0)
 	c := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
@@ -49,7 +50,35 @@ func markdown(ctx context.Context, page, address string) (string, error) {
 	}
 }
 
-// flatten keeps the text of what lies beyond the limits, but not its shape.
+// content returns the part that a page marks as its main one, so that a model's
+// first few thousand characters are not all menus. Else it returns the whole page.
+func content(doc *html.Node) *html.Node {
+	var mains []*html.Node
+	for n := range doc.Descendants() {
+		if n.DataAtom == atom.Main || slices.Contains(n.Attr, html.Attribute{Key: "role", Val: "main"}) {
+			mains = append(mains, n)
+		}
+	}
+	if len(mains) != 1 || !hasText(mains[0]) {
+		return doc
+	}
+	mains[0].Parent.RemoveChild(mains[0])
+	part := &html.Node{Type: html.DocumentNode}
+	part.AppendChild(mains[0])
+	return part
+}
+
+func hasText(parent *html.Node) bool {
+	for n := range parent.Descendants() {
+		if n.Type == html.TextNode && n.Parent.DataAtom != atom.Script && strings.TrimSpace(n.Data) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// flatten keeps the text of what lies beyond the limits, but not its shape. It
+// drops images that are written into the page, which a model cannot read.
 func flatten(parent *html.Node, indents int) {
 	column := 0
 	for n := range parent.ChildNodes() {
@@ -59,6 +88,8 @@ func flatten(parent *html.Node, indents int) {
 			if inner++; inner > maxIndents {
 				n.Data, n.DataAtom = "div", atom.Div
 			}
+		case atom.Img:
+			n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return strings.HasPrefix(a.Val, "data:") })
 		case atom.Td, atom.Th:
 			n.Attr = slices.DeleteFunc(n.Attr, isWideSpan)
 			if column++; column > maxColumns {

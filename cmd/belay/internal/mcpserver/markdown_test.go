@@ -12,6 +12,20 @@ func TestTable(t *testing.T) {
 	}
 }
 
+func TestMainContent(t *testing.T) {
+	for page, want := range map[string]string{
+		`<nav>menu</nav><main><a href=b>text</a></main><footer>end`: "[text](https://a.test/b)",
+		`<p>menu<div role=main>text</div>`:                          "text",
+		`<main> </main><p>text`:                                     "text",
+		`<main>one</main><main>two</main>`:                          "one\n\ntwo",
+		`<p>text<img src="data:image/png;base64,AAAA">`:             "text",
+	} {
+		if got, err := markdown(t.Context(), page, "https://a.test/"); got != want || err != nil {
+			t.Errorf("%s gave %q and %v, want %q", page, got, err, want)
+		}
+	}
+}
+
 func TestSmallPageStaysSmall(t *testing.T) {
 	many := strings.Repeat
 	for name, page := range map[string]string{

@@ -1,14 +1,13 @@
 package mcpserver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"mime"
 	"net/http"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 )
@@ -30,15 +29,21 @@ func readPage(ctx context.Context, resp *http.Response, raw bool) (p page, err e
 		return p, err
 	}
 	if len(body) > maxBody {
-		body, p.note = body[:maxBody], "Only the first 5 MiB of this page were read.\n"
+		end := maxBody
+		for end > maxBody-utf8.UTFMax && !utf8.RuneStart(body[end]) {
+			end--
+		}
+		body, p.note = body[:end], "Only the first 5 MiB of this page were read.\n"
 	}
 	sniffed := http.DetectContentType(body)
-	kind, params, _ := mime.ParseMediaType(cmp.Or(resp.Header.Get("Content-Type"), sniffed))
+	contentType := resp.Header.Get("Content-Type")
+	kind, _, _ := strings.Cut(strings.ToLower(cmp.Or(contentType, sniffed)), ";")
+	kind = strings.TrimSpace(kind)
 	if !strings.HasPrefix(kind, "text/") && !strings.HasPrefix(sniffed, "text/") {
 		return p, fmt.Errorf("it is not text but %s", sniffed)
 	}
 	isHTML := kind == "text/html" || kind == "application/xhtml+xml"
-	if p.text, err = decode(body, cmp.Or(params["charset"], "utf-8")); err != nil || raw {
+	if p.text, err = decode(body, contentType); err != nil || raw {
 		return p, err
 	}
 	if !isHTML {
@@ -49,13 +54,13 @@ func readPage(ctx context.Context, resp *http.Response, raw bool) (p page, err e
 	return p, err
 }
 
-func decode(body []byte, label string) (string, error) {
-	reader, err := charset.NewReaderLabel(label, bytes.NewReader(body))
-	if err != nil {
-		return "", err
+// decode believes a byte order mark or the header, then text that is valid UTF-8,
+// and only then the page's own <meta>.
+func decode(body []byte, contentType string) (text string, err error) {
+	if encoding, _, certain := charset.DetermineEncoding(body, contentType); certain || !utf8.Valid(body) {
+		body, err = encoding.NewDecoder().Bytes(body)
 	}
-	text, err := io.ReadAll(reader)
-	return string(text), err
+	return strings.TrimPrefix(string(body), "\ufeff"), err
 }
 
 // excerpt counts in characters, as the reference server does.

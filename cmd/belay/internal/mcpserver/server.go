@@ -13,16 +13,15 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/temoto/robotstxt"
 
+	"github.com/belay/belay/cmd/belay/internal/prompt"
 	"github.com/belay/belay/host"
 )
 
 // A Guard is what the server needs of a host.
 type Guard interface {
+	prompt.Approver
 	host.Checker
 	Seen(ctx context.Context, s host.Sighting) (int, error)
-	Approvals(ctx context.Context) ([]host.Approval, error)
-	Approve(ctx context.Context, id string, a host.Answer) (host.Approval, error)
-	Deny(ctx context.Context, id string, a host.Answer) (host.Approval, error)
 }
 
 // Options configure [New].

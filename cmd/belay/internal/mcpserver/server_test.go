@@ -67,6 +67,10 @@ func (r *rig) serve(w http.ResponseWriter, req *http.Request) {
 		send("text/html", `<script>hidden()</script><h1>Héllo wörld</h1><a href="https://go.dev/doc/">Docs</a> <a href="next">Next</a>`)
 	case "/latin":
 		send("text/html; charset=iso-8859-1", "<p>caf\xe9")
+	case "/meta":
+		send("text/html", "<meta charset=shift_jis><p>\x93\xfa\x96\x7b")
+	case "/mislabelled":
+		send("Text/HTML; charset=no-such; x", "\ufeff<p>café")
 	case "/late":
 		send("text/html", strings.Repeat("<!-- ASCII -->", 200)+"<p>café")
 	case "/data":
@@ -120,6 +124,8 @@ func TestFetch(t *testing.T) {
 	r.fetch("/", `<error>No more content`, "start_index", 999)
 	r.fetch("/", `^error: .*max_length`, "max_length", 0)
 	r.fetch("/latin", `café$`)
+	r.fetch("/meta", `:\n日本$`)
+	r.fetch("/mislabelled", `:\ncafé$`)
 	r.fetch("/late", `café$`)
 	r.fetch("/data", `^ok: Content type application/json .*\{"a": "<b>é"\}$`)
 	r.fetch("/image", `^error: .*not text but image/png`)

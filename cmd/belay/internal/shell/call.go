@@ -2,7 +2,6 @@ package shell
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ func (w *walker) call(c *syntax.CallExpr, stdin string) string {
 
 // run follows a function or a builtin, and notes any other program.
 func (w *walker) run(args []string, stdin string) string {
-	if len(args) == 0 || !w.step() {
+	if len(args) == 0 || !w.spend(1) {
 		return ""
 	}
 	if body, ok := w.funcs[args[0]]; ok {
@@ -53,6 +52,15 @@ func (w *walker) run(args []string, stdin string) string {
 		return w.printf(rest)
 	case "cd", "pushd":
 		w.changeDir(rest)
+	case "pwd":
+		return single(w.paths(".")) + "\n"
+	case "source", ".":
+		text, _ := w.written(first(rest))
+		return w.script(text, stdin) + Unknown
+	case "unset":
+		for _, name := range rest {
+			w.vars.set(name, "")
+		}
 	case "read", "mapfile", "readarray":
 		w.read(args[0], rest, stdin)
 	case "shift":
@@ -76,7 +84,8 @@ func (w *walker) run(args []string, stdin string) string {
 }
 
 func (w *walker) function(body *syntax.Stmt, args []string, stdin string) string {
-	before := maps.Clone(w.vars)
+	w.spend(callWork)
+	before := w.snapshot()
 	w.vars.setArguments(args)
 	out := w.stmt(body, stdin)
 	// Its assignments may have been local.
@@ -114,29 +123,35 @@ func (w *walker) changeDir(args []string) {
 		w.vars["PWD"] = w.vars["HOME"]
 		return
 	}
-	var dirs []string
-	for _, old := range w.vars.get("PWD") {
-		dirs = append(dirs, Resolve(old.Str, args[0]))
+	if args[0] == "-" {
+		args = []string{Unknown}
 	}
-	w.vars.set("PWD", dirs...)
+	w.vars.set("PWD", w.paths(args[0])...)
 }
 
-// Resolve returns the path that name means in the folder dir.
-func Resolve(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
-}
-
+// read gives each name its column of the input.
 func (w *walker) read(builtin string, args []string, stdin string) {
 	flags, names := leadingFlags(args, "adnNptu")
-	if builtin == "read" && len(names) == 1 && !flags.Has("-d", "-n", "-N", "-u") {
-		w.vars.set(names[0], strings.Split(strings.TrimSpace(stdin), "\n")...)
-		return
-	}
-	for _, name := range slices.Concat(args, []string{"REPLY"}) {
-		w.vars.set(name, Unknown)
+	lines := strings.Split(strings.TrimSpace(stdin), "\n")
+	switch plain := builtin == "read" && !flags.Has("-a", "-d", "-n", "-N", "-u"); {
+	case plain && len(names) == 1:
+		w.vars.set(names[0], lines...)
+	case plain && len(names) > 1 && len(w.vars["IFS"]) == 0 && !strings.Contains(stdin, Unknown) && w.spend(len(names)*len(lines)):
+		columns := make([][]string, len(names))
+		for _, line := range lines {
+			words := strings.Fields(line)
+			for i := range len(names) - 1 {
+				columns[i], words = append(columns[i], first(words)), words[min(1, len(words)):]
+			}
+			columns[len(names)-1] = append(columns[len(names)-1], strings.Join(words, " "))
+		}
+		for i, name := range names {
+			w.vars.set(name, columns[i]...)
+		}
+	default:
+		for _, name := range slices.Concat(args, []string{"REPLY"}) {
+			w.vars.set(name, Unknown)
+		}
 	}
 }
 

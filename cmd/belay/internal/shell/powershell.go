@@ -41,24 +41,31 @@ type powerShell struct {
 }
 
 func (p *powerShell) script(line string) {
-	if p.scripts++; p.scripts > maxDepth {
+	const mostNested = 100
+	if p.scripts++; p.scripts > mostNested {
 		return
 	}
 	line = strings.NewReplacer("`\r\n", " ", "`\n", " ", "\r\n", "\n").Replace(line)
 	var words []string
-	for _, token := range append(psToken().FindAllString(line, -1), ";") {
+	var outer [][]string // the statements that open brackets have interrupted
+	for _, token := range psToken().FindAllString(line, -1) {
 		switch {
-		case token[0] == '#':
+		case token[0] == '#', token == "@", token == "$":
 		case token == "(" || token == "{":
 			// What the brackets give is an argument that cannot be known.
-			p.statement(append(words, Unknown))
-			words = nil
+			outer, words = append(outer, append(words, Unknown)), nil
+		case (token == ")" || token == "}") && len(outer) > 0:
+			p.statement(words)
+			outer, words = outer[:len(outer)-1], outer[len(outer)-1]
 		case strings.ContainsAny(token[:1], ";|&\n)}"):
 			p.statement(words)
 			words = nil
 		default:
 			words = append(words, token)
 		}
+	}
+	for _, words := range append(outer, words) {
+		p.statement(words)
 	}
 }
 

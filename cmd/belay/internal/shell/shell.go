@@ -1,8 +1,9 @@
 // Package shell works out which programs a command line would run, and with
 // what arguments, without running anything.
 //
-// It follows variables, loops, functions, pipes, substitutions, nested shells
-// and wrappers such as sudo. Where the line branches, it takes every branch.
+// It follows variables, loops, functions, pipes, substitutions, nested shells,
+// wrappers such as sudo, and scripts that the line itself writes. Where the line
+// branches, it takes every branch.
 package shell
 
 import (
@@ -19,19 +20,21 @@ const Unknown = "\uffff"
 
 // These bound the work on a line that loops or calls itself.
 const (
-	maxSteps   = 10_000
-	maxDepth   = 100
+	maxWork    = 200_000
+	callWork   = 100 // of a function or a script, which keeps the stack shallow
 	maxChoices = 64
 )
 
-// A Command is one run of a program, or one redirection into a file.
+// A Command is one run of a program, or one redirection.
 type Command struct {
 	// Args holds the program and its arguments. It is empty for a redirection.
 	Args []string
 	// Stdin is the text on the program's standard input.
 	Stdin string
-	// Output is the file that a redirection writes.
-	Output string
+	// Script is the text of a file among Args, if the line itself wrote it.
+	Script string
+	// Input and Output are the file that a redirection reads or writes.
+	Input, Output string
 	// Dir is the working folder.
 	Dir string
 }
@@ -49,12 +52,15 @@ func (c Command) Program() string {
 // variables that are known, with PWD for the working folder. unread is the
 // text that is malformed or too complex to follow, if there is any.
 func Commands(line string, env map[string]string) (found []Command, unread string) {
-	w := &walker{vars: variables{}, funcs: map[string]*syntax.Stmt{}, printed: map[*syntax.CmdSubst]string{}}
+	w := &walker{
+		vars: variables{}, funcs: map[string]*syntax.Stmt{},
+		files: map[string]string{}, printed: map[*syntax.CmdSubst]string{},
+	}
 	for name, value := range env {
 		w.vars[name] = []expand.Variable{text(value)}
 	}
 	w.script(line, Unknown)
-	if w.exhausted {
+	if w.work > maxWork {
 		return w.found, line
 	}
 	return w.found, w.unread

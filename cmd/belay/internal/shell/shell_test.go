@@ -29,6 +29,8 @@ func TestAgainstBash(t *testing.T) {
 		`printf '%s\n' a b | xargs -I{} show x{}y; printf -v v %s c; show $v`,
 		"V=1; bash <<EOF\nshow $V\nEOF\nbash <<'EOF'\nW=2; show $W\nEOF",
 		`env A=1 timeout 60 nice -n 1 bash -ec 'show "$A" "$2"' _ a b; eval 'show "e v"'`,
+		"while read -r a b; do show \"$a\" \"$b\"; done <<< 'a b c'; A=1; unset A; IFS=,; B=x,y; show $A $B",
+		`echo 'show "$1"' > s; echo show b >> s; sh s a; echo 1 | xargs -I{} show c`,
 		"while read -r l; do show \"$l\"; done <<< 'a\nb'",
 	} {
 		cmd := exec.Command("bash", "-c", line)
@@ -57,6 +59,8 @@ func TestWorkIsBounded(t *testing.T) {
 	for _, line := range []string{
 		`f() { f | f; }; f`,
 		`for a in {1..60}; do for b in {1..60}; do for c in {1..60}; do x; done; done; done`,
+		`echo '#!./f' > f; ./f`,
+		"echo " + strings.Repeat("{1..9999} ", 100),
 		`s='eval "$s"'; eval "$s"`,
 	} {
 		if _, unread := Commands(line, nil); unread != line {

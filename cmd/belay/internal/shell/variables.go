@@ -32,21 +32,26 @@ func (v variables) get(name string) []expand.Variable {
 }
 
 func (v variables) set(name string, values ...string) {
-	v[name] = nil
+	var all []expand.Variable
 	for _, value := range few(values) {
-		v.add(name, text(value))
+		all = append(all, text(value))
 	}
+	v[name] = nil
+	v.add(name, all...)
 }
 
-func (v variables) add(name string, value expand.Variable) {
-	same := func(old expand.Variable) bool { return old.Str == value.Str && slices.Equal(old.List, value.List) }
-	switch {
-	case slices.ContainsFunc(v[name], same):
-	case len(v[name]) >= maxChoices:
-		v[name] = []expand.Variable{text(Unknown)}
-	default:
-		v[name] = append(slices.Clip(v[name]), value)
+func (v variables) add(name string, values ...expand.Variable) {
+	all := slices.Clip(v[name]) // snapshots share it
+	for _, value := range values {
+		same := func(old expand.Variable) bool { return old.Str == value.Str && slices.Equal(old.List, value.List) }
+		if !slices.ContainsFunc(all, same) {
+			all = append(all, value)
+		}
 	}
+	if len(all) > maxChoices {
+		all = []expand.Variable{text(Unknown)}
+	}
+	v[name] = all
 }
 
 func (v variables) merge(other variables) {
@@ -54,9 +59,7 @@ func (v variables) merge(other variables) {
 		if now := v[name]; len(now) > 0 && len(now) == len(values) && &now[0] == &values[0] {
 			continue // not assigned since
 		}
-		for _, value := range values {
-			v.add(name, value)
-		}
+		v.add(name, values...)
 	}
 }
 
@@ -96,8 +99,10 @@ func (v variables) choices(names []string) []choice {
 		}
 		var next []choice
 		for _, c := range all {
-			for _, value := range values {
-				c = maps.Clone(c)
+			for i, value := range values {
+				if i > 0 {
+					c = maps.Clone(c)
+				}
 				c[name] = value
 				next = append(next, c)
 			}

@@ -2,10 +2,8 @@ package shell
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
 
@@ -14,22 +12,25 @@ import (
 type walker struct {
 	vars    variables
 	funcs   map[string]*syntax.Stmt
+	files   map[string]string // what the line has written, by path
 	printed map[*syntax.CmdSubst]string
 
-	found        []Command
-	steps, depth int
-	exhausted    bool
-	unread       string
+	found  []Command
+	work   int
+	unread string
 }
 
-// step reports whether there is room for one more piece of work.
-func (w *walker) step() bool {
-	w.steps++
-	w.exhausted = w.exhausted || w.steps > maxSteps || w.depth > maxDepth
-	return !w.exhausted
+// spend counts work, in about the cost of one argument, and reports whether there
+// was room for it.
+func (w *walker) spend(work int) bool {
+	w.work += work
+	return w.work <= maxWork
 }
 
 func (w *walker) script(line, stdin string) string {
+	if !w.spend(callWork + len(line)/100) {
+		return Unknown
+	}
 	file, err := parse(line)
 	if err != nil {
 		w.unread += line + "\n"
@@ -46,47 +47,53 @@ func (w *walker) list(stmts []*syntax.Stmt, stdin string) string {
 	return out.String()
 }
 
+func (w *walker) snapshot() variables {
+	if !w.spend(len(w.vars) / 2) {
+		return variables{} // the walk is over
+	}
+	return maps.Clone(w.vars)
+}
+
 // maybe walks a part that may not run, or whose assignments may not last.
 // Afterwards each variable may hold its old value or its new one.
 func (w *walker) maybe(part func()) {
-	before := maps.Clone(w.vars)
+	before := w.snapshot()
 	part()
 	w.vars.merge(before)
 }
 
 // apart walks a subshell, whose assignments end with it.
 func (w *walker) apart(part func() string) string {
-	before := maps.Clone(w.vars)
+	before := w.snapshot()
 	defer func() { w.vars = before }()
 	return part()
 }
 
 func (w *walker) stmt(s *syntax.Stmt, stdin string) (stdout string) {
-	w.depth++
-	defer func() { w.depth-- }()
-	if s == nil || !w.step() {
+	if s == nil || !w.spend(1) {
 		return Unknown
 	}
+	var outputs []string
 	for _, r := range s.Redirs {
-		stdin = w.redirect(r, stdin)
+		if text, ok := w.input(r); ok {
+			stdin = text
+		} else if file := w.output(r); takesStdout(r) {
+			outputs = append(outputs, file)
+		}
 	}
 	if s.Background {
 		stdout = w.apart(func() string { return w.command(s.Cmd, stdin) })
 	} else {
 		stdout = w.command(s.Cmd, stdin)
 	}
-	switch {
-	case slices.ContainsFunc(s.Redirs, takesStdout):
-		return ""
-	case len(stdout) > maxValue:
-		return Unknown
-	default:
-		return stdout
+	if len(stdout) > maxValue {
+		stdout = Unknown
 	}
-}
-
-func takesStdout(r *syntax.Redirect) bool {
-	return (r.Op == syntax.RdrOut || r.Op == syntax.AppOut) && r.N == nil && !strings.HasPrefix(r.Word.Lit(), "/dev/std")
+	if len(outputs) > 0 {
+		w.write(outputs, stdout)
+		return ""
+	}
+	return stdout
 }
 
 func (w *walker) command(cmd syntax.Command, stdin string) string {
@@ -167,38 +174,10 @@ func (w *walker) forLoop(c *syntax.ForClause, stdin string) {
 		}
 	}
 	for _, item := range few(items) {
-		w.maybe(func() {
-			w.vars.set(loop.Name.Value, item)
-			w.list(c.Do, stdin)
-		})
+		w.vars.set(loop.Name.Value, item)
+		w.maybe(func() { w.list(c.Do, stdin) })
 	}
-}
-
-// redirect returns the standard input after r.
-func (w *walker) redirect(r *syntax.Redirect, stdin string) string {
-	switch r.Op {
-	case syntax.Hdoc, syntax.DashHdoc:
-		return w.document(r)
-	case syntax.WordHdoc:
-		return single(w.literals(r.Word, expand.Literal)) + "\n"
-	case syntax.RdrIn, syntax.DplIn:
-		w.substitute(r.Word)
-		return Unknown
-	}
-	for _, file := range w.literals(r.Word, expand.Literal) {
-		w.emit(Command{Output: file})
-	}
-	return stdin
-}
-
-func (w *walker) document(r *syntax.Redirect) string {
-	if r.Hdoc == nil {
-		return ""
-	}
-	if end := r.Word.Lit(); end == "" || strings.Contains(end, `\`) {
-		return r.Hdoc.Lit() // a quoted delimiter turns expansion off
-	}
-	return single(w.literals(r.Hdoc, expand.Document))
+	w.vars.set(loop.Name.Value, items...) // it may have ended at any of them
 }
 
 // substitute walks the statements inside a node, such as $(…) in a word, and
@@ -218,8 +197,15 @@ func (w *walker) substitute(node syntax.Node) {
 }
 
 func (w *walker) emit(c Command) {
+	for _, arg := range c.Args {
+		if text, ok := w.written(arg); ok && w.spend(len(text)/100) {
+			c.Script = text
+			break
+		}
+	}
 	for _, dir := range w.vars.get("PWD") {
 		c.Dir = dir.Str
+		w.spend(len(c.Args) + len(c.Stdin)/100)
 		w.found = append(w.found, c)
 	}
 }

@@ -18,15 +18,21 @@ func (w *walker) fields(words []*syntax.Word) [][]string {
 	for _, c := range w.choices(words...) {
 		var args []string
 		for _, word := range words {
-			fields, err := expand.Fields(w.config(c), c.settle(word))
-			if err != nil {
-				fields = []string{Unknown}
-			}
-			args = append(args, few(fields)...)
+			args = append(args, w.split(word, c)...)
 		}
 		all = append(all, args)
 	}
 	return all
+}
+
+func (w *walker) split(word *syntax.Word, c choice) (fields []string) {
+	for field, err := range expand.FieldsSeq(w.config(c), c.settle(word)) {
+		if err != nil || !w.spend(1+len(field)/100) {
+			return []string{Unknown}
+		}
+		fields = append(fields, field)
+	}
+	return few(fields)
 }
 
 // literals returns each string that a word may expand to where it is not split.
@@ -37,7 +43,7 @@ func (w *walker) literals(word *syntax.Word, how func(*expand.Config, *syntax.Wo
 	var all []string
 	for _, c := range w.choices(word) {
 		value, err := how(w.config(c), c.settle(word))
-		if err != nil || len(value) > maxValue {
+		if !w.spend(len(value)/100) || err != nil || len(value) > maxValue {
 			value = Unknown
 		}
 		all = append(all, value)
@@ -49,6 +55,9 @@ func (w *walker) literals(word *syntax.Word, how func(*expand.Config, *syntax.Wo
 // variables may have.
 func (w *walker) choices(words ...*syntax.Word) []choice {
 	names := []string{"HOME"}
+	if len(w.vars["IFS"]) > 0 {
+		names = append(names, "IFS")
+	}
 	for _, word := range words {
 		w.substitute(word)
 		syntax.Walk(word, func(n syntax.Node) bool {

@@ -9,9 +9,7 @@ import (
 
 // program notes a program or, if it runs another, follows it.
 func (w *walker) program(args []string, stdin string) string {
-	w.depth++
-	defer func() { w.depth-- }()
-	if len(args) == 0 || !w.step() {
+	if len(args) == 0 || !w.spend(len(args)) {
 		return Unknown
 	}
 	c := Command{Args: args, Stdin: stdin}
@@ -19,35 +17,57 @@ func (w *walker) program(args []string, stdin string) string {
 	if inner, ok := unwrap(name, rest); ok {
 		return w.apart(func() string { return w.program(w.exports(inner), stdin) })
 	}
+	if text, ok := w.written(args[0]); ok && strings.Contains(args[0], "/") {
+		return w.program(slices.Concat(interpreterOf(text), args), stdin)
+	}
 	switch name {
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "su":
+	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
 		return w.apart(func() string { return w.nestedShell(rest, stdin) })
 	case "pwsh", "powershell", "cmd":
 		env := map[string]string{"PWD": w.vars.get("PWD")[0].Str}
 		w.found = append(w.found, PowerShell(nestedPowerShell(rest), env)...)
 	case "watch":
 		_, inner := leadingFlags(rest, "n", "--interval")
-		w.apart(func() string { return w.script(strings.Join(inner, " "), stdin) })
+		w.subshell(strings.Join(inner, " "), stdin)
 	case "ssh":
-		if _, inner := leadingFlags(rest, "BbcDEeFIiJLlmOoPpQRSWw"); len(inner) > 1 {
-			w.apart(func() string { return w.script(strings.Join(inner[1:], " "), stdin) })
+		if _, inner := leadingFlags(rest, "BbcDEeFIiJLlmOoPpQRSWw"); len(inner) > 0 {
+			w.subshell(cmp.Or(strings.Join(inner[1:], " "), "sh"), stdin)
 		}
+	case "su", "runuser", "script", "flock", "tmux", "screen", "nix-shell", "hyperfine", "concurrently":
+		w.quotedCommands(rest, stdin)
 	case "xargs", "parallel":
 		w.xargs(name, rest, stdin)
 	case "find":
 		w.find(rest)
-	case "docker", "podman", "kubectl", "uv", "uvx", "poetry", "pipenv", "conda", "mise", "direnv":
+	case "cat", "tee":
 		w.emit(c)
-		w.launcher(rest, stdin)
-	case "cat":
-		if len(rest) == 0 {
+		_, files := leadingFlags(rest, "")
+		if name == "tee" {
+			w.write(files, stdin)
+		}
+		if name == "tee" || len(rest) == 0 || slices.Equal(rest, []string{"-"}) {
 			return stdin
 		}
-		w.emit(c)
+	case "mktemp", "realpath":
+		return "/" + Unknown // a path, so no URL
 	default:
 		w.emit(c)
+		w.launch(args, stdin)
 	}
 	return Unknown
+}
+
+func (w *walker) subshell(line, stdin string) {
+	w.apart(func() string { return w.script(line, stdin) })
+}
+
+// interpreterOf returns the program that runs a script.
+func interpreterOf(script string) []string {
+	line, _, _ := strings.Cut(script, "\n")
+	if words, ok := strings.CutPrefix(line, "#!"); ok {
+		return strings.Fields(words)
+	}
+	return []string{"sh"}
 }
 
 // unwrap returns the command that a program such as sudo runs.
@@ -68,8 +88,8 @@ func unwrap(name string, args []string) (inner []string, ok bool) {
 		inner = append(strings.Fields(split), inner...)
 	case "exec", "time", "nice", "ionice", "stdbuf", "caffeinate":
 		_, inner = leadingFlags(args, "acefnotw", "--adjustment", "--format", "--output")
-	case "timeout", "gtimeout", "flock":
-		_, inner = leadingFlags(args, "kswE", "--kill-after", "--signal")
+	case "timeout", "gtimeout":
+		_, inner = leadingFlags(args, "ks", "--kill-after", "--signal")
 		inner = inner[min(1, len(inner)):]
 	default:
 		return nil, false
@@ -87,7 +107,7 @@ func (w *walker) exports(args []string) []string {
 	return args
 }
 
-// nestedShell follows sh -c and a script on standard input, but not a file.
+// nestedShell follows sh -c, a script on standard input, and a file that the line wrote.
 func (w *walker) nestedShell(args []string, stdin string) string {
 	flags, operands := leadingFlags(args, "oO", "--rcfile", "--init-file")
 	switch {
@@ -99,6 +119,10 @@ func (w *walker) nestedShell(args []string, stdin string) string {
 	case flags.Has("-s") || len(operands) == 0 || operands[0] == "-":
 		w.vars.setArguments(operands)
 		return w.script(stdin, Unknown)
+	default:
+		text, _ := w.written(operands[0])
+		w.vars.setArguments(operands[1:])
+		w.script(text, stdin)
 	}
 	return Unknown
 }
@@ -111,9 +135,9 @@ func (w *walker) xargs(name string, args []string, stdin string) {
 	} else if flags.Has("-a", "--arg-file", "-d", "--delimiter") {
 		items = []string{Unknown}
 	}
-	mark, _ := flags.Value("-I", "--replace")
+	mark, replaces := flags.Value("-I", "-i", "--replace")
 	mark = cmp.Or(mark, "{}")
-	if !strings.Contains(strings.Join(inner, " "), mark) && len(inner) > 0 {
+	if !replaces && len(inner) > 0 && !strings.Contains(strings.Join(inner, " "), mark) {
 		inner = append(slices.Clip(inner), mark)
 	}
 	for _, item := range few(items) {
@@ -126,37 +150,66 @@ func (w *walker) xargs(name string, args []string, stdin string) {
 }
 
 func (w *walker) find(args []string) {
-	for i, arg := range args {
-		if arg != "-exec" && arg != "-execdir" {
-			continue
+	for rest := args; ; {
+		start := slices.IndexFunc(rest, func(s string) bool { return s == "-exec" || s == "-execdir" })
+		if start < 0 {
+			break
 		}
-		inner := args[i+1:]
-		if end := slices.IndexFunc(inner, func(s string) bool { return s == ";" || s == "+" }); end >= 0 {
-			inner = inner[:end]
+		rest = rest[start+1:]
+		end := slices.IndexFunc(rest, func(s string) bool { return s == ";" || s == "+" })
+		if end < 0 {
+			break // find refuses that
 		}
-		w.program(replaced(inner, "{}", Unknown), Unknown)
+		w.program(replaced(rest[:end], "{}", Unknown), Unknown)
+		rest = rest[end:]
 	}
 	if slices.Contains(args, "-delete") {
 		w.emit(Command{Args: append([]string{"find"}, args...)})
 	}
 }
 
-// launcher follows programs such as docker exec. They have too many flags to
-// tell where the command starts, so it looks for one that matters.
-func (w *walker) launcher(args []string, stdin string) {
-	start := slices.IndexFunc(args, func(s string) bool { return s == "run" || s == "exec" })
-	if start < 0 {
+// quotedCommands follows a program such as tmux, which takes a command either as
+// one argument or as several.
+func (w *walker) quotedCommands(args []string, stdin string) {
+	if w.launch(append([]string{""}, args...), stdin) {
 		return
 	}
-	for i := start; i < len(args); i++ {
-		switch path.Base(args[i]) {
-		case "install", "add", "which", "grep", "pytest":
-			return // what follows names a program without running it
-		case "curl", "wget", "git", "sh", "bash", "python", "python3", "node":
-			w.program(args[i:], stdin)
-			return
+	for _, arg := range args {
+		if strings.Contains(arg, " ") {
+			w.subshell(arg, stdin)
 		}
 	}
+}
+
+// launch looks in any program's arguments for the start of a command that
+// matters, since programs that run another, such as strace and docker exec, are
+// too many to know their flags. It reports whether it found one.
+func (w *walker) launch(args []string, stdin string) bool {
+	runs := false
+	for i, arg := range args[:len(args)-1] {
+		next, starts := args[i+1], false
+		switch path.Base(arg) {
+		case "install", "add", "which", "grep", "rg", "pytest":
+			return false // what follows names a program without running it
+		case "run", "exec":
+			runs = true
+		case "sh", "bash", "python", "python3", "node":
+			starts = runs || next == "-c" || next == "-lc" || next == "-e"
+		case "curl", "wget", "git", "pip", "npx", "chromium", "google-chrome":
+			starts = runs || w.spend(len(args)) && slices.ContainsFunc(args[i:], isURL)
+		case "belay":
+			starts = next == "approve"
+		}
+		if starts && i > 0 {
+			w.program(args[i:], stdin)
+			return true
+		}
+	}
+	return false
+}
+
+func isURL(arg string) bool {
+	return strings.HasPrefix(arg, "http://") || strings.HasPrefix(arg, "https://")
 }
 
 func replaced(args []string, mark, item string) []string {
