@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/belay/belay/sdk/abi"
@@ -9,9 +10,10 @@ import (
 // classify judges a URL by the built-in rules, the most telling part first.
 func classify(t *abi.Target) match {
 	segments := splitPath(make([]string, 0, 16), t.Path)
+	// A single-page application has its own path in the fragment.
 	if route := strings.TrimPrefix(t.Fragment, "!"); strings.HasPrefix(route, "/") {
 		route, _, _ = strings.Cut(route, "?")
-		segments = splitPath(segments, route) // a single-page application's own path
+		segments = splitPath(segments, route)
 	}
 	if m := byQuery(t.Query); m.pageType != "" {
 		return m
@@ -30,16 +32,25 @@ func classify(t *abi.Target) match {
 	if len(segments) > 1 && isLanguage(segments[0]) {
 		segments = segments[1:]
 	}
-	if m := byTop(segments); m.pageType != "" {
-		return m
+	if len(segments) == 0 || len(segments) == 1 && isLanding(segments[0]) {
+		return cmp.Or(byHost(subdomain), byHomePage(subdomain, t.Fragment))
 	}
-	return byHost(subdomain, len(segments) == 0 || len(segments) == 1 && isLanding(segments[0]))
+	m = cmp.Or(byTop(segments), byHost(subdomain))
+	// A signup's section, or an account's host, also holds pages that explain it.
+	if (m.pageType == signup || m.pageType == account && m.part == "host") && explains(segments[len(segments)-1]) {
+		return match{}
+	}
+	return m
+}
+
+// explains reports whether a last segment names an article or a notice.
+func explains(segment string) bool {
+	stem, _ := cutExtension(segment)
+	name, _ := squeeze(stem)
+	return isHeadline(stem) || isNotice(name)
 }
 
 func byTop(segments []string) match {
-	if len(segments) == 0 {
-		return match{}
-	}
 	stem, _ := cutExtension(segments[0])
 	if pageType, below := topName(stem); pageType != "" && (below || len(segments) == 1) {
 		return match{pageType, "path", segments[0]}
@@ -54,7 +65,7 @@ func isLanguage(segment string) bool {
 
 func isLanding(segment string) bool {
 	stem, _ := cutExtension(segment)
-	return stem == "home" || stem == "index" || stem == "default" || stem == "app" || isLanguage(segment)
+	return stem == "home" || stem == "index" || stem == "default" || stem == "app" || stem == "portal" || stem == "main" || isLanguage(segment)
 }
 
 // A setting is what the URL so far says about the names that follow.
@@ -70,14 +81,17 @@ const (
 // byPath returns the last page that the segments name, and whether they are in
 // a part of the site that is for reading.
 func byPath(segments []string, in setting) (found match, reading bool) {
+	last := len(segments) - 1
+	for last > 0 && isFiller(segments[last]) {
+		last--
+	}
 	before := in // the setting of the previous segment: /questions/ask is a page
 	for i, segment := range segments {
 		stem, kind := cutExtension(segment)
-		last := i == len(segments)-1
-		if in == source || kind == asset && last && found.pageType != admin {
+		if in == source || kind == asset && i == len(segments)-1 && found.pageType != admin {
 			return match{}, true
 		}
-		pageType := segmentType(stem, kind, in, last || i == len(segments)-2 && isFiller(segments[i+1]))
+		pageType := segmentType(stem, kind, in, i >= last)
 		if pageType == "" && i > 0 && before == application {
 			pageType = pairType(segments[i-1], stem)
 		}
@@ -86,34 +100,45 @@ func byPath(segments []string, in setting) (found match, reading bool) {
 			found = match{pageType, "path", segment}
 		}
 		before = in
-		if stem == "api" && !last && segments[i+1] == "auth" {
-			continue // where many frameworks keep their login
-		}
-		if next := settingAfter(stem); next > in && (found.pageType == "" || found.pageType == account && stem == "help") {
+		if next := settingBelow(stem, segments[i+1:]); next > in && (found.pageType == "" || found.pageType == account && stem == "help") {
 			in, found = next, match{}
 		}
 	}
 	return found, in != application
 }
 
+func settingBelow(stem string, below []string) setting {
+	switch {
+	case len(below) == 0:
+	case stem == "api" && below[0] == "auth": // where many frameworks keep their login
+		return application
+	case isDate(stem, below[0]):
+		return prose
+	}
+	return settingAfter(stem)
+}
+
 func segmentType(stem string, kind fileKind, in setting, last bool) string {
 	if pageType := specialPage(stem); pageType != "" {
 		return pageType
 	}
-	if in == prose && kind != script && stem != "wp-admin" {
-		return ""
+	switch {
+	case in == application, stem == "wp-admin", in == catalogue && stem == "login":
+		return nameType(stem, kind, last)
+	case kind == script && !strings.Contains(stem, "."): // but PHP's manual has function.ftp-login.php
+		return nameType(stem, page, true)
+	case in == catalogue && nameType(stem, kind, last) == signup:
+		return signup
 	}
-	pageType := nameType(stem, kind, last)
-	if in == catalogue && kind != script && pageType != signup {
-		return ""
-	}
-	return pageType
+	return ""
 }
 
-// isFiller reports whether a last segment adds nothing to the one before it.
+// isFiller reports whether a segment at the end adds nothing to the one before it.
 func isFiller(segment string) bool {
-	switch stem, _ := cutExtension(segment); stem {
-	case "index", "default", "new", "start", "form", "view", "show", "edit", "add", "step1", "email", "confirm":
+	stem, _ := cutExtension(segment)
+	switch strings.TrimRight(stem, "0123456789-_") {
+	case "", "index", "default", "new", "start", "form", "view", "show", "edit", "add", "step", "email", "confirm", "main", "free",
+		"request", "user", "member", "customer", "personal", "individual", "basic", "input", "entry":
 		return true
 	}
 	return isLanguage(segment)
@@ -134,13 +159,18 @@ func specialPage(title string) string {
 
 func hostSetting(subdomain, site string, depth int) setting {
 	_, suffix, _ := strings.Cut(site, ".")
-	if suffix == "readthedocs.io" || suffix == "gitbook.io" || suffix == "github.io" {
+	if suffix == "readthedocs.io" || suffix == "gitbook.io" || suffix == "github.io" || suffix == "gitlab.io" {
 		return source // they serve only files
 	}
 	for label := range strings.SplitSeq(subdomain, ".") {
 		switch label {
-		case "docs", "doc", "documentation", "api", "man", "manpages", "manual", "reference", "dictionary", "raw", "cdn", "registry":
+		case "docs", "doc", "documentation", "man", "manpages", "manual", "reference", "dictionary", "raw", "cdn", "registry",
+			"devdocs", "apidocs", "apidoc":
 			return prose
+		case "api":
+			if depth > 1 {
+				return prose
+			}
 		case "developer", "developers", "learn", "help", "support", "kb", "blog", "wiki", "guides":
 			if depth > 2 { // such sites have a login of their own, near the top
 				return prose
@@ -150,11 +180,24 @@ func hostSetting(subdomain, site string, depth int) setting {
 	return application
 }
 
-func byHost(subdomain string, frontDoor bool) match {
+func byHost(subdomain string) match {
 	for label := range strings.SplitSeq(subdomain, ".") {
-		if pageType := labelType(strings.TrimRight(label, "0123456789"), frontDoor); pageType != "" {
+		if pageType := labelType(strings.TrimRight(label, "0123456789")); pageType != "" {
 			return match{pageType, "host", label}
 		}
+	}
+	return match{}
+}
+
+// byHomePage knows the home pages that are a form, or that open one.
+func byHomePage(subdomain, fragment string) match {
+	for label := range strings.SplitSeq(subdomain, ".") {
+		if isApplication(strings.TrimRight(label, "0123456789")) {
+			return match{login, "host", label}
+		}
+	}
+	if pageType := nameType(strings.ToLower(fragment), page, false); pageType == login || pageType == signup {
+		return match{pageType, "fragment", fragment}
 	}
 	return match{}
 }

@@ -1,6 +1,9 @@
 package main
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A longer name, or one of more words, is a headline and not a page's name.
 const (
@@ -27,14 +30,37 @@ func nameType(stem string, kind fileKind, last bool) string {
 	if pageType := passwordPage(name); pageType != "" {
 		return pageType
 	}
-	core := trimPadding(name)
-	if core == "register" || core == "registration" || core == "join" {
-		return signup
-	}
-	if pageType := plainName(core); pageType != "" || words > 3 {
+	if pageType := paddedName(name, maxWords-1); pageType != "" || words == maxWords && kind != script {
 		return pageType
 	}
 	return compoundName(name, kind)
+}
+
+// paddedName knows a page's name amid at most so many words of padding, as in
+// new-customer-registration-form.
+func paddedName(name string, most int) string {
+	if most == 0 || name == "" {
+		return ""
+	}
+	for _, word := range padding {
+		var core string
+		switch n := len(name) - len(word); {
+		case n < 3:
+			continue
+		case name[0] == word[0] && name[:len(word)] == word:
+			core = name[len(word):]
+		case name[n] == word[0] && name[n:] == word:
+			core = name[:n]
+		default:
+			continue
+		}
+		// Not the other types: a student-account is a product, and a user-upload a file.
+		switch pageType := cmp.Or(plainName(core), finalName(core), paddedName(core, most-1)); pageType {
+		case login, signup, cart, checkout:
+			return pageType
+		}
+	}
+	return ""
 }
 
 // compoundName knows short names that begin or end with a page's own, such as
@@ -44,41 +70,22 @@ func compoundName(name string, kind fileKind) (pageType string) {
 		return strings.HasPrefix(name, word) || strings.HasSuffix(name, word) || kind == script && strings.Contains(name, word)
 	}
 	switch {
-	case has("signup"), has("createaccount"), strings.HasPrefix(name, "register") && !has("registered") && !has("registering"):
+	case has("signup"), has("createaccount"):
 		pageType = signup
-	case has("login"), has("logon"), has("signin") && !strings.Contains(name, "signing"):
+	case has("login"), has("logon"), has("signin"):
 		pageType = login
-	case kind == script && (has("forgot") || has("remind")):
+	case kind != script:
+	case has("forgot"), has("remind"), name == "password":
 		pageType = passwordReset
+	case has("register") && !has("registered"), has("registration"), has("newuser"), has("cadastr"), strings.HasPrefix(name, "join"):
+		pageType = signup
+	case has("checkout"):
+		pageType = checkout
 	}
 	if pageType == "" || containsAny(name, headlineWords) {
 		return ""
 	}
 	return pageType
-}
-
-// Words that sites put around a page's name, as in customer-login-form.
-var (
-	prefixes = []string{
-		"account", "admin", "app", "auth", "client", "customers", "customer", "email", "employee", "guest", "members", "member",
-		"my", "new", "online", "partner", "patient", "portal", "secure", "site", "sso", "student", "users", "user", "web",
-	}
-	suffixes = []string{"account", "controller", "form", "landing", "now", "online", "page", "portal", "register", "screen", "step", "user", "view"}
-)
-
-func trimPadding(name string) string {
-	for _, prefix := range prefixes {
-		if len(name) > len(prefix) && name[0] == prefix[0] && strings.HasPrefix(name, prefix) {
-			name = name[len(prefix):]
-			break
-		}
-	}
-	for _, suffix := range suffixes {
-		if n := len(name) - len(suffix); n > 0 && name[n] == suffix[0] && name[n:] == suffix {
-			return name[:n]
-		}
-	}
-	return name
 }
 
 // passwordPage knows names that join "password" to what is done with it.
@@ -107,21 +114,27 @@ func containsAny(s string, words []string) bool {
 // pairType knows segments that name a page only after a certain other.
 func pairType(previous, stem string) string {
 	switch previous {
-	case "user", "users", "account", "accounts", "member", "members", "customer", "customers", "auth", "login", "profile", "konto":
+	case "user", "users", "account", "accounts", "member", "members", "customer", "customers", "auth", "login", "profile",
+		"konto", "usuario", "usuarios", "cliente", "clientes", "kunde", "kunden", "client", "clients", "compte", "cuenta",
+		"conta", "membre", "membres", "uye", "membership", "identity", "my", "myaccount", "my-account":
 		switch stem {
-		case "new", "create":
-			if previous == "auth" || previous == "login" {
+		case "new", "create", "add", "nuevo", "novo", "alta", "neu", "nouveau", "creation", "yeni", "join", "agreement",
+			"register":
+			if (previous == "auth" || previous == "login") && (stem == "new" || stem == "create") {
 				return login
 			}
 			return signup
-		case "password", "reset", "recover", "recovery", "remind", "lost", "reissue", "restore", "reminder":
+		case "password", "reset", "recover", "recovery", "remind", "lost", "reissue", "restore", "reminder", "pass", "passwd",
+			"pwd", "retrieve", "resend", "sendpass", "recuperar", "senha", "passwort":
 			return passwordReset
-		case "enter", "authentication", "authorization":
+		case "enter", "authentication", "authorization", "session", "sessions", "access", "identify", "identification", "connect",
+			"auth":
 			return login
-		case "edit", "delete", "remove", "close", "cancel", "destroy", "security", "update":
+		case "edit", "delete", "remove", "close", "cancel", "destroy", "security", "update", "profile", "editar", "information",
+			"details":
 			return account
 		}
-	case "session", "sessions", "usersessions", "user_sessions", "saml", "saml2", "sso":
+	case "session", "sessions", "user_session", "user_sessions", "saml", "saml2", "sso":
 		if stem == "new" || stem == "create" || stem == "init" {
 			return login
 		}
@@ -140,6 +153,16 @@ func pairType(previous, stem string) string {
 		if stem == "new" || stem == "create" || stem == "ask" || stem == "tweet" || stem == "post" {
 			return postCreate
 		}
+	case "sign", "log":
+		if stem == "up" {
+			return signup
+		} else if stem == "in" {
+			return login
+		}
+	case "edit", "change", "manage", "security":
+		if stem == "password" {
+			return account
+		}
 	case "gp":
 		if stem == "buy" {
 			return checkout
@@ -149,7 +172,7 @@ func pairType(previous, stem string) string {
 			return comment
 		}
 	}
-	if stem == "edit" && strings.Trim(previous, "0123456789") == "" {
+	if stem == "edit" && isNumber(previous) {
 		return wikiEdit
 	}
 	return ""

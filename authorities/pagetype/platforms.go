@@ -16,8 +16,18 @@ func byPlatform(t *abi.Target, segments []string) (m match, decided bool) {
 		}
 		return byRepository(segments), true
 	case "go.dev", "docs.rs", "unpkg.com", "jsdelivr.net", "esm.sh", "golang.org", "pythonhosted.org", "googlesource.com",
-		"raw.githubusercontent.com", "gist.githubusercontent.com", "doi.org", "deepwiki.com":
+		"raw.githubusercontent.com", "gist.githubusercontent.com", "doi.org", "deepwiki.com", "hexdocs.pm", "javadoc.io",
+		"metacpan.org", "devdocs.io", "cppreference.com", "brew.sh":
 		return match{}, true
+	case "paypal.com":
+		if len(segments) == 2 && segments[1] == "webscr" {
+			return match{checkout, "path", segments[1]}, true
+		}
+	case "facebook.com":
+		if t.Path == "/r.php" {
+			return match{signup, "path", segments[0]}, true
+		}
+		return match{}, t.Path == "/profile.php" // someone else's
 	case "reddit.com":
 		if len(segments) == 3 && segments[2] == "submit" {
 			return match{postCreate, "path", segments[2]}, true
@@ -25,8 +35,14 @@ func byPlatform(t *abi.Target, segments []string) (m match, decided bool) {
 	case "medium.com", "dev.to":
 		return match{}, len(segments) > 1 && segments[0] != "m" && segments[0] != "me" && !isForgePage(segments[0])
 	}
-	if t.Host == "web.archive.org" {
+	switch t.Host {
+	case "web.archive.org", "r.jina.ai":
 		return match{}, true
+	case "buy.stripe.com", "pay.shopify.com":
+		return match{checkout, "host", t.Host}, true
+	}
+	if len(segments) == 3 && segments[0] == "hc" && segments[2] == "signin" { // Zendesk
+		return match{login, "path", segments[2]}, true
 	}
 	if len(segments) > 0 && segments[0] == ".well-known" {
 		if len(segments) > 1 && segments[1] == "change-password" {

@@ -49,7 +49,8 @@ func byWayBack(query string, segments []string) match {
 func isWayBack(key string) bool {
 	name, _ := squeeze(key)
 	switch name {
-	case "next", "continue", "destination", "service", "goto", "camefrom", "backurl", "callbackurl", "relaystate":
+	case "next", "continue", "destination", "service", "goto", "camefrom", "backurl", "callbackurl", "relaystate", "redir",
+		"redirto", "rurl", "returl", "retpath", "backto", "back", "target", "referer", "referrer":
 		return true
 	}
 	return strings.HasPrefix(name, "return") || strings.Contains(name, "redirect")
@@ -73,11 +74,11 @@ func gateType(segment string) (pageType string) {
 
 func parameterType(key, value string) string {
 	switch key {
-	case "samlrequest", "openid.mode", "memberful_endpoint", "showlogin":
+	case "samlrequest", "openid.mode", "memberful_endpoint", "showlogin", "login_challenge", "wtrealm", "show_login":
 		return login
-	case "create_account", "register", "signup":
+	case "create_account", "register", "signup", "createaccount", "registration", "sign_up":
 		return signup
-	case "forgot_password":
+	case "forgot_password", "forgotpassword", "lostpassword", "lostpass", "forgot", "reset_password":
 		return passwordReset
 	case "add-to-cart", "add_to_cart":
 		return cart
@@ -93,22 +94,36 @@ func parameterType(key, value string) string {
 		m, _ := byPath(splitPath(nil, key), application)
 		return m.pageType
 	}
-	if !isRouter(key) {
-		return ""
+	if key == "q" && strings.HasPrefix(value, "user/") || isRouter(key) { // Drupal's router is others' search
+		return routeType(key, strings.ToLower(unescape(value)))
 	}
-	value = strings.ToLower(unescape(value))
-	switch {
-	case key == "title":
-		return specialPage(value)
-	case (key == "action" || key == "veaction" || key == "do") && slices.Contains([]string{"edit", "editsource", "submit"}, value):
-		return wikiEdit
-	}
+	return ""
+}
+
+// routeType returns the type of the page that a router's value chooses.
+func routeType(key, value string) string {
 	value, _, _ = strings.Cut(value, ";")
+	switch key {
+	case "title":
+		return specialPage(value)
+	case "action", "veaction", "do":
+		if value == "edit" || value == "editsource" || value == "submit" {
+			return wikiEdit
+		}
+	}
+	// PrestaShop, Miva, Joomla and Simple Machines have names of their own.
+	switch key + "=" + value {
+	case "controller=authentication", "screen=logn":
+		return login
+	case "screen=acnt", "screen=acad":
+		return signup
+	case "controller=password", "view=reset", "action=reminder":
+		return passwordReset
+	case "controller=order":
+		return checkout
+	}
 	if value == "profile" {
 		return "" // on a forum it is someone else's, and public
-	}
-	if value == "reset" && key == "view" { // Joomla
-		return passwordReset
 	}
 	m, _ := byPath(splitPath(nil, value), application)
 	return m.pageType
@@ -118,8 +133,10 @@ func parameterType(key, value string) string {
 func isRouter(key string) bool {
 	switch key {
 	case "action", "veaction", "act", "do", "mode", "op", "cmd", "task", "view", "route", "controller", "page", "main_page",
-		"module", "mod", "section", "screen", "dispatch", "flow", "title", "pagename", "p", "content", "subtab", "show",
-		"a", "m", "go", "fuseaction", "modal", "form", "option", "tab", "step", "rt", "ubb":
+		"module", "mod", "section", "screen", "dispatch", "flow", "title", "pagename", "p", "content", "subtab", "show", "a", "m",
+		"go", "fuseaction", "modal", "form", "option", "tab", "step", "rt", "ubb", "pg", "pid", "func", "function", "fn", "cl",
+		"r", "_a", "target", "area", "sub", "sec", "seite", "pagina", "sayfa", "accion", "acao", "type", "layout", "template",
+		"c", "ac":
 		return true
 	}
 	return false

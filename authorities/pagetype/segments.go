@@ -58,7 +58,8 @@ func cutExtension(segment string) (string, fileKind) {
 	switch segment[dot+1:] {
 	case "html", "htm", "shtml", "xhtml", "page":
 		return segment[:dot], page
-	case "php", "asp", "aspx", "jsp", "jspx", "jspa", "jsf", "cfm", "cgi", "do", "action", "srf", "mvc", "phtml", "esi", "pl":
+	case "php", "asp", "aspx", "jsp", "jspx", "jspa", "jsf", "cfm", "cgi", "do", "action", "srf", "mvc", "phtml", "esi", "pl",
+		"php3", "php4", "php5", "ashx", "jhtml", "cfml", "dll", "fcgi", "faces", "seam":
 		return segment[:dot], script
 	case "pdf", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "csv", "txt", "md", "mdx", "rst", "xml", "json", "yaml", "yml",
 		"png", "jpg", "jpeg", "gif", "svg", "webp", "ico", "mp3", "mp4", "woff2", "zip", "gz", "tgz", "whl", "jar",
@@ -68,19 +69,21 @@ func cutExtension(segment string) (string, fileKind) {
 	return segment, page
 }
 
-// squeeze drops what lies between words, and numbers at the end, so that
-// sign-in, sign_in and signin2 are one name. It also counts the words.
+// squeeze drops what lies between words, the smallest words and a digit at the
+// end, so that sign-in, sign_in_here and signin2 are one name. It also counts the words.
 func squeeze(s string) (name string, words int) {
 	var buffer [maxName]byte
-	out := buffer[:0]
-	for i := range len(s) {
-		if isSeparator(s[i]) {
+	out, start := buffer[:0], 0
+	for i := range len(s) + 1 {
+		if i < len(s) && !isSeparator(s[i]) {
 			continue
 		}
-		if i == 0 || isSeparator(s[i-1]) {
-			words++
+		switch word := s[start:i]; word {
+		case "", "a", "an", "and", "or", "to", "for", "your", "our", "here", "today":
+		default:
+			out, words = append(out, word...), words+1
 		}
-		out = append(out, s[i])
+		start = i + 1
 	}
 	if len(out) < len(s) {
 		s = string(out)
@@ -93,3 +96,27 @@ func squeeze(s string) (name string, words int) {
 
 func isSeparator(c byte) bool { return c == '-' || c == '_' || c == '+' || c == ' ' || c == '.' }
 func isDigit(c byte) bool     { return c-'0' < 10 }
+
+// isHeadline reports whether a segment reads like an article's title. Words with
+// digits do not count, or an id would.
+func isHeadline(segment string) bool {
+	words, plain := 0, true
+	for i := range len(segment) {
+		if c := segment[i]; c == '-' || c == '_' {
+			if plain && i > 0 && !isSeparator(segment[i-1]) {
+				words++
+			}
+			plain = true
+		} else if isDigit(c) {
+			plain = false
+		}
+	}
+	return words >= maxWords
+}
+
+func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
+
+// isDate reports whether two segments are a year and a month.
+func isDate(year, month string) bool {
+	return len(year) == 4 && len(month) == 2 && (year[:2] == "19" || year[:2] == "20") && isNumber(year) && isNumber(month)
+}
