@@ -20,7 +20,7 @@ import (
 )
 
 // cacheFormat must change whenever the meter's output does, or what it refuses.
-const cacheFormat = "3"
+const cacheFormat = "4"
 
 // A cacheEntry is the folder that holds one compiled module:
 //

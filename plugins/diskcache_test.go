@@ -156,7 +156,7 @@ func TestCacheFormatFollowsTheMeter(t *testing.T) {
 	code := "loop call $f i32.const 0 i32.const 0 i32.const 0 memory.fill return end"
 	metered, err := meter.Rewrite(guesttest.Module{Funcs: []guesttest.Func{{Name: "f", Code: code}}}.Wasm(), Limits{}.withDefaults().metered())
 	must(t, err)
-	if got := fmt.Sprintf("%s %.8s", cacheFormat, digest(metered.Wasm)); got != "3 eddd4bfb" {
+	if got := fmt.Sprintf("%s %.8s", cacheFormat, digest(metered.Wasm)); got != "4 eddd4bfb" {
 		t.Errorf("format and output are %q: if the output changed, raise cacheFormat; then update this test", got)
 	}
 }

@@ -39,6 +39,7 @@ const (
 	opF32Const     = 0x43
 	opF64Const     = 0x44
 	opFirstNumeric = 0x45
+	opI32Eqz       = 0x45
 	opI32LtS       = 0x48
 	opI32Add       = 0x6a
 	opI32Sub       = 0x6b
@@ -76,6 +77,8 @@ type instruction struct {
 	// bulk is set if the work is in proportion to the value on top of the stack.
 	bulk bool
 }
+
+func (in instruction) immediates() *reader { return &reader{rest: in.code[1:]} }
 
 // decode reads one instruction. It must find the same boundaries as wazero, or
 // a loop could hide in an operand. So it refuses padded encodings wherever wazero

@@ -36,12 +36,18 @@ type function struct {
 	calls bool
 	edges uint64 // branches, joins and calls
 
-	// open has an entry for each enclosing block: the index in body of the
-	// innermost loop at that point, or outsideLoops.
-	open []int
+	open       []block // the enclosing ones, from the function's own inwards
+	dispatcher dispatcher
 }
 
-const outsideLoops = -1
+// A block has the indexes in the body of its first instruction, and of the
+// innermost loop at that point.
+type block struct{ start, loop int }
+
+// outside is the index of what comes before the body.
+const outside = -1
+
+func (f *function) labelled(label uint32) block { return f.open[len(f.open)-1-int(label)] }
 
 func (m *module) rewriteCode(r *reader) []byte {
 	count := r.count(maxFunctions, "functions")
@@ -73,7 +79,7 @@ func (f *function) read(r *reader) {
 	r.atMost(uint64(len(r.rest)), maxFunctionBytes, "bytes in a function")
 	f.readLocals(r)
 	f.cost = f.locals
-	f.open = []int{outsideLoops}
+	f.open = []block{{outside, outside}}
 	for len(f.open) > 0 {
 		in := f.decode(r)
 		if r.err != nil {
@@ -98,16 +104,20 @@ func (f *function) readLocals(r *reader) {
 
 // add appends an instruction, and charges it to the loop around it.
 func (f *function) add(in instruction) {
-	loop, cost := f.open[len(f.open)-1], uint32(1)
+	here, loop, cost := len(f.body), f.labelled(0).loop, uint32(1)
 	switch in.code[0] {
 	case opLoop:
-		f.open = append(f.open, len(f.body))
+		f.open = append(f.open, block{here, here})
 		f.edges += 3 // with the meter's own branch and call
 	case opBlock, opIf:
-		f.open = append(f.open, loop)
+		f.open = append(f.open, block{here, loop})
 		f.edges++
 	case opEnd:
 		f.open = f.open[:len(f.open)-1]
+	case opBrTable:
+		f.noteDispatcher(in)
+	case opBr:
+		in = f.shortcut(in)
 	case opCall, opCallIndirect:
 		f.calls = true
 		f.edges++
@@ -120,7 +130,7 @@ func (f *function) add(in instruction) {
 		f.edges++
 	}
 	f.body = append(f.body, in)
-	if loop == outsideLoops {
+	if loop == outside {
 		f.cost += cost
 	} else {
 		f.body[loop].operand += cost

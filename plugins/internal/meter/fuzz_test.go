@@ -112,10 +112,28 @@ func randomCode(r *rand.Rand, depth int) string {
 			"local.get 0 if local.get 0 i32.const 1 i32.sub call $main end",
 			value + "ref.null i32.const 1 table.grow i32.store",
 		}
-		if opener := r.IntN(8); depth < 4 && opener < 3 {
+		switch opener := r.IntN(9); {
+		case depth < 4 && opener < 3:
 			statements = []string{[]string{"block", "loop", condition + "if"}[opener] + randomCode(r, depth+1) + " end"}
+		case depth < 4 && opener == 3:
+			statements = []string{randomDispatcher(r, depth, condition)}
 		}
 		code.WriteString(" " + statements[r.IntN(len(statements))])
 	}
 	return code.String()
+}
+
+// randomDispatcher returns code as Go's compiler writes it, but with any table, and
+// with jumps that sometimes set another local or a value beyond the table.
+func randomDispatcher(r *rand.Rand, depth int, condition string) string {
+	blocks := 1 + r.IntN(4)
+	code := "loop " + strings.Repeat("block ", blocks) + fmt.Sprintf("local.get 1 0x0e %d", blocks)
+	for i := range blocks + 1 {
+		code += fmt.Sprint(" ", []int{min(i, blocks-1), r.IntN(blocks + 2)}[r.IntN(4)/3])
+	}
+	for open := blocks - 1; open >= 0; open-- {
+		jump := fmt.Sprintf("i32.const %d local.set %d br %d", r.IntN(blocks+2)-1, 1+r.IntN(6)/5, open+1)
+		code += " end" + randomCode(r, depth+1+open) + condition + "if " + jump + " end"
+	}
+	return code + " end"
 }

@@ -87,6 +87,7 @@ func callMain(t testing.TB, instance api.Module, arg uint64) error {
 }
 
 func TestWorkIsCharged(t *testing.T) {
+	const goto0 = "loop block block local.get 1 0x0e 2 0 1 1 "
 	times100 := func(code string) string {
 		return "loop " + code + " local.get 1 i32.const 1 i32.add local.tee 1 i32.const 100 i32.lt_u br_if 0 end"
 	}
@@ -99,6 +100,7 @@ func TestWorkIsCharged(t *testing.T) {
 		"a table branch":      {"loop local.get 0 0x0e 0 0 end", errTicks},
 		"a long loop body":    {times100(strings.Repeat("i32.const 0 drop ", 1000)), errTicks},
 		"a loop in a block":   {"block i32.const 1 if loop br 0 end end end", errTicks},
+		"a goto in a circle":  {goto0 + "end i32.const 1 local.set 1 br 1 end i32.const 0 local.set 1 br 0 end", errTicks},
 		"small fills":         {times100("i32.const 0 i32.const 0 i32.const 8 memory.fill"), nil},
 		"large fills":         {times100("i32.const 0 i32.const 0 i32.const 65536 memory.fill"), errTicks},
 		"large copies":        {times100("i32.const 0 i32.const 0 i32.const 65536 memory.copy"), errTicks},
