@@ -21,6 +21,11 @@ linters:
   exclusions:
     presets:
       - std-error-handling
+    rules:
+      - path: authorities/pagetype/ # its words are in many languages
+        linters: [misspell]
+      - path: _test\.go # inputs have stray spaces on purpose
+        text: mapKey
 formatters:
   enable:
     - gofmt

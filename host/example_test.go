@@ -97,7 +97,8 @@ func ExampleHost_Seen() {
 
 	ctx = host.WithRun(ctx, "42")
 	if _, err := h.Seen(ctx, host.Sighting{From: host.FromUser, Text: "Sum up https://go.dev/doc/."}); err != nil {
-		log.Fatal(err)
+		fmt.Println(err)
+		return
 	}
 	fmt.Println(h.Check(ctx, host.Request{URL: "https://go.dev/doc/"}).Code)
 	fmt.Println(h.Check(ctx, host.Request{URL: "https://go.dev/doc/?q=secret"}).Code)

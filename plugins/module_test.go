@@ -190,10 +190,10 @@ func TestNoInstanceIsHeldWhileTheVendorAnswers(t *testing.T) {
 	m := openGuest(t, asking(abi.Request{Method: "GET", Path: "/"}), Options{Limits: Limits{Instances: 1}})
 	var arrived, done sync.WaitGroup
 	arrived.Add(checks)
-	slow := func(context.Context, abi.Request) (abi.Response, error) {
+	slow := func(ctx context.Context, _ abi.Request) (abi.Response, error) {
 		arrived.Done()
 		arrived.Wait()
-		return abi.Response{Status: 200}, nil
+		return abi.Response{Status: 200}, ctx.Err()
 	}
 	for range checks {
 		done.Go(func() {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/belay/belay/sdk/abi"
@@ -17,9 +18,8 @@ const (
 )
 
 func validateRequest(request *abi.Request, keyHeader string) error {
-	switch request.Method {
-	case "GET", "HEAD", "POST", "PUT", "PATCH", "DELETE":
-	default: // TRACE would echo the key, and CONNECT names a host
+	// TRACE would echo the key, and CONNECT names a host.
+	if !slices.Contains([]string{"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"}, request.Method) {
 		return fmt.Errorf("method %.20q is not GET, HEAD, POST, PUT, PATCH or DELETE", request.Method)
 	}
 	if err := validatePath(request.Path); err != nil {

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // A sealed file ends in a checksum of its content, so that damage is noticed.
@@ -30,6 +31,6 @@ func writeSealed(path string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	sealed := binary.BigEndian.AppendUint32(content[:len(content):len(content)], crc32.ChecksumIEEE(content))
+	sealed := binary.BigEndian.AppendUint32(slices.Clip(content), crc32.ChecksumIEEE(content))
 	return os.WriteFile(path, sealed, 0o600)
 }

@@ -145,8 +145,6 @@ func isFiller(segment string) bool {
 }
 
 // specialPage knows MediaWiki's pages, which lie among its articles.
-//
-//nolint:misspell // not all English
 func specialPage(title string) string {
 	space, name, _ := strings.Cut(title, ":")
 	switch space {

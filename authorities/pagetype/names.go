@@ -154,9 +154,10 @@ func pairType(previous, stem string) string {
 			return postCreate
 		}
 	case "sign", "log":
-		if stem == "up" {
+		switch stem {
+		case "up":
 			return signup
-		} else if stem == "in" {
+		case "in":
 			return login
 		}
 	case "edit", "change", "manage", "security":

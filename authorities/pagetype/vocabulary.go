@@ -64,8 +64,6 @@ func plainName(name string) string {
 
 // finalName knows the names that mean a page only at the end of a path, because
 // elsewhere they are often just words.
-//
-//nolint:misspell // not all English
 func finalName(name string) string {
 	switch name {
 	case "auth", "authenticate", "clientarea", "clientportal", "customerportal", "patientportal", "memberportal",

@@ -131,11 +131,11 @@ func (r *reader) needsURL(args []string, action host.Action) {
 // package that is named without one comes from the usual registry, unchecked.
 func (r *reader) installer(program string, args []string) {
 	const installers = "npm pnpm yarn bun pip pipx uv poetry conda cargo gem brew helm gh svn hg dnf yum"
-	flags, operands := shell.Split(args, "", "--directory", "--prefix")
+	_, operands := shell.Split(args, "", "--directory", "--prefix")
 	fetches := func(word string) bool { return among(word, "install i add download clone checkout co dlx tap api") }
 	switch program = withoutVersion(program); {
 	case program == "kubectl":
-		flags, _ = shell.Split(args, "fk", "--filename", "--kustomize")
+		flags, _ := shell.Split(args, "fk", "--filename", "--kustomize")
 		r.urlArguments(flags.Values("-f", "-k", "--filename", "--kustomize"), host.Download)
 	case len(operands) < 2:
 	case among(program, installers) && slices.ContainsFunc(operands[:2], fetches):

@@ -19,8 +19,6 @@ type measure struct {
 	rows []urldata.Row
 	// The target in percent, at the default settings. Zero means none.
 	atMost, atLeast float64
-	// shortfall is by how much atLeast is known to be missed. The test holds the rest.
-	shortfall float64
 }
 
 func (m measure) target() string {
@@ -54,7 +52,7 @@ func pagetypeMeasures(data *urldata.Data) []measure {
 	_, unseen := urldata.Partition(data.Pages, urldata.Row.Studied)
 	_, unseenBenign := urldata.Partition(data.Benign, urldata.Row.Studied)
 	core := []string{"login", "signup", "password_reset", "checkout"}
-	measures := []measure{{name: "Login, signup, password reset and checkout", rows: ofTypes(unseen, core), atLeast: 85, shortfall: 1.2}}
+	measures := []measure{{name: "Login, signup, password reset and checkout", rows: ofTypes(unseen, core), atLeast: 85}}
 	byModel, byPeople := urldata.Partition(unseen, func(r urldata.Row) bool { return strings.HasSuffix(r.Source, ":model-labelled") })
 	for _, family := range []struct {
 		name  string

@@ -43,7 +43,7 @@ func TestTargetsAreMet(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if len(m.rows) < 300 || percent < m.atLeast-m.shortfall || m.atMost > 0 && percent > m.atMost {
+			if len(m.rows) < 300 || percent < m.atLeast || m.atMost > 0 && percent > m.atMost {
 				t.Errorf("%s: %s: flagged %.2f%% of %d, want %s", name, m.name, percent, len(m.rows), m.target())
 			}
 		}
