@@ -62,6 +62,7 @@ type stored struct {
 	revision []byte
 	value    []byte // nil once expired
 	durable  bool
+	expires  time.Time
 }
 
 func encode(r cache.Record) []byte {
@@ -73,7 +74,7 @@ func encode(r cache.Record) []byte {
 	return raw
 }
 
-func decode(raw []byte, hasTTL bool) (stored, error) {
+func decode(raw []byte) (stored, error) {
 	if rest, ok := bytes.CutPrefix(raw, []byte(magic)); ok && len(rest) > 0 && rest[0] > formatVersion {
 		return stored{}, fmt.Errorf("%w; upgrade Belay, or give this version a prefix of its own", cache.ErrNewerFormat)
 	}
@@ -82,8 +83,5 @@ func decode(raw []byte, hasTTL bool) (stored, error) {
 	if err != nil || string(h.Magic[:]) != magic || h.Version != formatVersion || h.Checksum != checksum(raw[checkedFrom:]) {
 		return stored{}, errDamaged
 	}
-	if !hasTTL && h.Expires <= time.Now().UnixMilli() {
-		return stored{revision: raw[:headerSize]}, nil
-	}
-	return stored{revision: raw[:headerSize], value: raw[headerSize:], durable: h.Durable}, nil
+	return stored{revision: raw[:headerSize], value: raw[headerSize:], durable: h.Durable, expires: time.UnixMilli(h.Expires)}, nil
 }

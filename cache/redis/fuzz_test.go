@@ -17,7 +17,7 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, value []byte, at uint, flip byte) {
 		raw := encode(cache.Record{Value: value, TTL: time.Hour})
 		raw[at%uint(len(raw))] ^= flip
-		got, err := decode(raw, true)
+		got, err := decode(raw)
 		if (err == nil) != (flip == 0) || err == nil && !bytes.Equal(got.value, value) {
 			t.Errorf("decode(%q) = %q, %v", raw, got.value, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -30,11 +31,9 @@ func (s *Store) Get(ctx context.Context, keys ...string) ([][]byte, error) {
 
 func (s *Store) fetch(ctx context.Context, keys ...string) ([]stored, error) {
 	values := make([]*redis.StringCmd, len(keys))
-	ttls := make([]*redis.DurationCmd, len(keys))
 	err := s.pipeline(ctx, func(pipe redis.Pipeliner) {
 		for i, key := range keys {
-			name := s.recordKey(key)
-			values[i], ttls[i] = pipe.Get(ctx, name), pipe.PTTL(ctx, name)
+			values[i] = pipe.Get(ctx, s.recordKey(key))
 		}
 	})
 	if err != nil {
@@ -45,12 +44,29 @@ func (s *Store) fetch(ctx context.Context, keys ...string) ([]stored, error) {
 		if errors.Is(value.Err(), redis.Nil) {
 			continue
 		}
-		const noTTL = -1
-		if records[i], err = decode([]byte(value.Val()), ttls[i].Val() != noTTL); err != nil {
+		if records[i], err = decode([]byte(value.Val())); err != nil {
 			return nil, s.explain(fmt.Errorf("key %q: %w", s.recordKey(keys[i]), err))
+		}
+		if err := s.expire(ctx, keys[i], &records[i]); err != nil {
+			return nil, err
 		}
 	}
 	return records, nil
+}
+
+// expire empties a record that has outlived its time. The server's clock decides,
+// unless the key has lost its TTL.
+func (s *Store) expire(ctx context.Context, key string, r *stored) error {
+	if time.Now().Before(r.expires) {
+		return nil
+	}
+	return s.call(ctx, func(ctx context.Context) error {
+		ttl, err := s.client.PTTL(ctx, s.recordKey(key)).Result()
+		if ttl < 0 {
+			*r = stored{revision: r.revision}
+		}
+		return err
+	})
 }
 
 // pipeline sends the commands that queue adds, and fails if any of them does. A

@@ -19,6 +19,8 @@ import (
 const (
 	// sweep is how many expired rows one write removes, beyond those it adds.
 	sweep = 16
+	// keysPerRead bounds the statements that are kept, one for each number of keys.
+	keysPerRead = 16
 	// maxIdleWAL is the size up to which a write-ahead log is left for the next
 	// process. Reading that much at start costs less than one fsync.
 	maxIdleWAL = 512 << 10
@@ -62,12 +64,10 @@ func Open(ctx context.Context, path string) (*Store, error) {
 func (s *Store) Get(ctx context.Context, keys ...string) ([][]byte, error) {
 	values := make([][]byte, len(keys))
 	err := s.run(ctx, s.reader, func(c *conn) error {
-		for i, key := range keys {
-			r, err := c.record(key)
-			if err != nil {
+		for i := 0; i < len(keys); i += keysPerRead {
+			if err := c.values(keys[i:min(i+keysPerRead, len(keys))], values[i:]); err != nil {
 				return err
 			}
-			values[i] = r.Value
 		}
 		return nil
 	})
@@ -183,6 +183,25 @@ func (c *conn) record(key string) (cache.Record, error) {
 		return cache.Record{}, nil
 	}
 	return cache.Record{Value: []byte(value), Durable: durable}, err
+}
+
+// values reads the live records of keys in one statement, since most of a
+// statement's cost is in taking and releasing the file's lock.
+func (c *conn) values(keys []string, into [][]byte) error {
+	args := []any{nanos(time.Now())}
+	found := make([]sql.NullString, len(keys))
+	columns := make([]any, len(keys))
+	for i, key := range keys {
+		args, columns[i] = append(args, key), &found[i]
+	}
+	const column = `, (SELECT value FROM records WHERE expires > ?1 AND key = ?)`
+	err := c.scan(`SELECT`+strings.Repeat(column, len(keys))[1:], args, columns...)
+	for i, value := range found {
+		if value.Valid {
+			into[i] = []byte(value.String)
+		}
+	}
+	return err
 }
 
 func (c *conn) setRecord(key string, r cache.Record) error {
