@@ -1,10 +1,13 @@
 package host
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"os/exec"
 	"regexp"
 	"runtime"
 	"runtime/debug"
@@ -59,22 +62,40 @@ func BenchmarkCheck(b *testing.B) {
 }
 
 // BenchmarkSlowVendor reports the process's peak resident memory, on Linux, over
-// 1,000 concurrent checks against a vendor that takes 200 ms. The vendor runs in
-// the same process. Run it alone.
+// 1,000 concurrent checks against a vendor that takes 200 ms. Run it alone.
 func BenchmarkSlowVendor(b *testing.B) {
-	vendor := fakevendor.NewKovrex("bench-key")
-	reply := fakevendor.KovrexVerdict("SAFE")
-	reply.Delay = 200 * time.Millisecond
-	vendor.Always(&reply)
-	server := httptest.NewServer(vendor)
-	defer server.Close()
+	vendor := exec.CommandContext(b.Context(), os.Args[0])
+	vendor.Env = append(os.Environ(), slowVendorVariable+"=1")
+	_, errIn := vendor.StdinPipe()
+	stdout, errOut := vendor.StdoutPipe()
+	if err := errors.Join(errIn, errOut, vendor.Start()); err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { _ = vendor.Wait() }) // the context's end has killed it
+	var endpoint string
+	if _, err := fmt.Fscanln(stdout, &endpoint); err != nil {
+		b.Fatal(err)
+	}
 	b.Setenv("BENCH_KEY", "bench-key")
-	h := openForBench(b, fmt.Sprintf("[authorities.kovrex]\nendpoint = %q\nkey_env = 'BENCH_KEY'\ncalls_per_minute = 1_000_000", server.URL))
+	h := openForBench(b, fmt.Sprintf("[authorities.kovrex]\nendpoint = %q\nkey_env = 'BENCH_KEY'\ncalls_per_minute = 1_000_000", endpoint))
 
 	for round := 0; b.Loop(); round++ {
 		sideBySide(1000, func(i int) { mustAllow(b, h, fmt.Sprintf("%s&round=%d&n=%d", benchURL, round, i), false) })
 	}
 	b.ReportMetric(statusMB(b, "VmHWM"), "peak-MB")
+}
+
+// slowVendorVariable makes the test binary a vendor, whose memory is then not counted.
+const slowVendorVariable = "BELAY_TEST_SLOW_VENDOR"
+
+// serveSlowVendor prints its address, and serves until its input ends.
+func serveSlowVendor() {
+	vendor := fakevendor.NewKovrex("bench-key")
+	reply := fakevendor.KovrexVerdict("SAFE")
+	reply.Delay = 200 * time.Millisecond
+	vendor.Always(&reply)
+	fmt.Println(httptest.NewServer(vendor).URL)
+	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
 // BenchmarkLongLife reports resident memory, on Linux, at each quarter of

@@ -20,6 +20,10 @@ import (
 // TestMain keeps all state, the examples' too, out of the user's folders, and
 // lets the tests share compiled modules.
 func TestMain(m *testing.M) {
+	if os.Getenv(slowVendorVariable) != "" {
+		serveSlowVendor()
+		return
+	}
 	home, err := os.MkdirTemp("", "belay")
 	if err != nil {
 		panic(err)
