@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
 
@@ -43,7 +44,8 @@ func lines(ctx context.Context, f *os.File) batch {
 		if info, err := f.Stat(); err == nil && info.Mode().IsRegular() {
 			size = info.Size()
 		}
-		r := bufio.NewReaderSize(transform.NewReader(f, unicode.BOMOverride(transform.Nop)), maxLine)
+		text := transform.NewReader(f, transform.Chain(unicode.BOMOverride(transform.Nop), runes.Map(endLine)))
+		r := bufio.NewReaderSize(text, maxLine)
 		for {
 			line, err := interruptibly(ctx, func() (string, error) { return readLine(r) })
 			if errors.Is(err, io.EOF) {
@@ -64,6 +66,15 @@ func lines(ctx context.Context, f *os.File) batch {
 			}
 		}
 	}
+}
+
+// endLine lets a carriage return end a line. The URL parser would drop it, and join
+// two URLs into one.
+func endLine(r rune) rune {
+	if r == '\r' {
+		return '\n'
+	}
+	return r
 }
 
 // readLine returns the next line, or as much of it as fits r's buffer.
