@@ -2,20 +2,26 @@ package risk
 
 import "strings"
 
-// findBrands looks for brands on a host that is not established, and so is
-// not the brand's own.
-func (e *Evidence) findBrands(h *host, path string) {
+// findBrandsInHost is for a host that is not established, and so is not the
+// brand's own.
+func (e *Evidence) findBrandsInHost(m Model, h *host, path string) {
 	chosen := strings.TrimSuffix(h.full, h.suffix)
 	lure := findWord(&lures, chosen)
 	if lure != "" {
-		e.note(lureWord, lure, lure, h.kind)
+		where := "within"
+		if lure == h.subdomain {
+			where = "as the subdomain" // as honest sites have it: login.acme.com
+		}
+		e.note(lureWord, lure, lure, h.kind, where)
 	}
 	e.findBrandInName(h)
 	if brand := imitatedBrand(chosen); brand != "" {
 		e.note(lookalike, brand)
 	}
-	e.findBrandInSubdomain(h, path)
-	e.findBrandInPath(h, path)
+	if h.subdomain != "" {
+		e.findBrandInSubdomain(h, path)
+		e.findPopularInSubdomain(m, h)
+	}
 }
 
 func (e *Evidence) findBrandInName(h *host) {
@@ -32,7 +38,7 @@ func (e *Evidence) findBrandInName(h *host) {
 		e.note(brandInName, brand, "alone on "+h.kind)
 	default:
 		if !listed(lentBrands, brand) {
-			e.note(brandInName, brand, brand, h.kind)
+			e.note(brandInName, brand, brand, h.kind, commonness(brand))
 		}
 		if findWord(&baits, h.name) != "" {
 			e.note(brandBait, brand)
@@ -49,12 +55,23 @@ func (e *Evidence) findBrandInSubdomain(h *host, path string) {
 		e.note(borrowedHost, brand)
 	}
 	// Companies do call their own servers github.acme.com and okta.acme.com.
-	if listed(lentBrands, brand) {
+	if listed(lentBrands, brand) || brand == h.subdomain && (brand == "outlook" || brand == "zoom" || brand == "office") {
 		return
 	}
 	e.note(brandInSubdomain, brand, brand, h.kind)
-	if isDistinct(brand) && findWord(&baits, h.full+path) != "" {
+	if isDistinct(brand) && findWord(&baits, h.full+strings.ToLower(plainPath(path))) != "" {
 		e.note(brandBait, brand)
+	}
+}
+
+// findPopularInSubdomain finds nytimes.com.evil.net, though nytimes is not among
+// the brands. Tenants are left out, because buckets are named for their owners' domains.
+func (e *Evidence) findPopularInSubdomain(m Model, h *host) {
+	borrowed := lastLabels(h.subdomain, 2)
+	name, ending := cutLast(borrowed, '.')
+	if h.standing == ordinary && h.kind != "vetted" && len(name) > 4 && name != h.name && listed(commonEndings, ending) &&
+		findBrand(name) == "" && m.IsPopular(borrowed) {
+		e.note(borrowedPopular, borrowed)
 	}
 }
 
@@ -65,6 +82,9 @@ func (e *Evidence) findBrandInPath(h *host, path string) {
 		}
 		if brand := findBrand(segment); brand != "" && !listed(lentBrands, brand) && !strings.Contains(h.full, brand) {
 			e.note(brandInPath, brand, brand, h.kind)
+			if strings.HasSuffix(segment, brand+".com") && findWord(&baits, path) != "" {
+				e.note(brandBait, brand)
+			}
 			return
 		}
 	}
@@ -113,9 +133,8 @@ func (l *wordList) startingLike(s string) []string {
 	return l[s[0]]
 }
 
-// findWord returns the first word of the list that s contains, the longest if several begin alike.
-// A short word
-// counts only on its own: "ups" is not in "groups".
+// findWord returns the first word of the list that s contains, the longest if
+// several begin alike. A short word counts only on its own: "ups" is not in "groups".
 func findWord(list *wordList, s string) (found string) {
 	for i := range len(s) - 2 {
 		second := s[i+1]
@@ -142,6 +161,13 @@ func findWord(list *wordList, s string) (found string) {
 // isDistinct reports whether a brand is unlikely to turn up by chance.
 func isDistinct(brand string) bool { return len(brand) > 3 && !listed(everydayBrands, brand) }
 
+func commonness(brand string) string {
+	if isDistinct(brand) {
+		return "distinct"
+	}
+	return "everyday"
+}
+
 // misspeltBrand returns the famous brand that name is one slip away from.
 func misspeltBrand(name string) string {
 	for _, brand := range typoTargets {
@@ -158,7 +184,7 @@ func nearBrand(name string) string {
 	for i := range len(name) - 5 {
 		rest := name[i:]
 		for _, brand := range brands.startingLike(rest) {
-			if len(brand) < 7 || brand[1] != rest[1] {
+			if len(brand) < 6 || brand[1] != rest[1] {
 				continue
 			}
 			for n := len(brand) - 1; n <= min(len(brand)+1, len(rest)); n++ {

@@ -2,7 +2,6 @@ package risk
 
 import (
 	"math"
-	"strings"
 
 	"github.com/belay/belay/sdk/abi"
 )
@@ -30,17 +29,19 @@ type Evidence struct {
 // Score weighs t, and leaves the clues that add up to the score in e.
 func (m Model) Score(e *Evidence, t *abi.Target) float64 {
 	score := m.scoreAlone(e, t)
-	inner, ok := carriedURL(t)
-	if !ok {
-		return score
-	}
 	// A redirect is as bad as where it leads, but not every carried URL is one.
 	const discount = 2
-	if lift := m.scoreAlone(new(Evidence), &inner) - discount - score; lift > 0 && score+lift > 0 {
-		e.Clues = append(e.Clues, Clue{Signal: hiddenURL, Text: inner.Host, Weight: lift})
-		score += lift
+	worst, host := max(score, 0), ""
+	for _, inner := range carriedURLs(t) {
+		if s := m.scoreAlone(new(Evidence), &inner) - discount; s > worst {
+			worst, host = s, inner.Host
+		}
 	}
-	return score
+	if host == "" {
+		return score
+	}
+	e.Clues = append(e.Clues, Clue{Signal: hiddenURL, Text: host, Weight: worst - score})
+	return worst
 }
 
 func (m Model) scoreAlone(e *Evidence, t *abi.Target) (score float64) {
@@ -75,18 +76,18 @@ func (m Model) Gather(e *Evidence, t *abi.Target) {
 	h.kind = h.kindOf()
 	h.place = seed.text(h.kind)
 	e.weighStanding(&h)
-	path := strings.Trim(t.Path[:min(len(t.Path), maxText)], "/")
-	lower := strings.ToLower(path)
-	if h.standing != address && !h.established() {
+	if h.hasOwnName() {
 		e.weighName(&h, m.Letters)
-		e.findBrands(&h, lower)
+		e.findBrandsInHost(m, &h, t.Path)
 		e.findHomographs(m, &h, t.UnicodeHost)
 	}
-	if h.standing != known {
+	if h.hasOwnName() || h.standing == visited {
 		e.weighSubdomain(&h, m.Letters)
 	}
-	e.weighPath(&h, path, lower, m.Letters)
-	e.weighQuery(&h, t.Query)
+	if !h.established() { // on which any path is ordinary
+		e.weighPath(&h, t.Path, m.Letters)
+		e.weighQuery(&h, t.Query)
+	}
 	e.findTricks(&h, t)
 }
 
@@ -102,7 +103,7 @@ func (e *Evidence) finish(s *Signal, text string, scale float64) {
 // finishText is finish for features that grow in number with the text. It
 // scales them so that length alone says little.
 func (e *Evidence) finishText(s *Signal, text string) {
-	e.finish(s, text, 2/math.Sqrt(float64(len(e.slots)-e.taken+4)))
+	e.finish(s, text, 3/math.Sqrt(float64(len(e.slots)-e.taken+4)))
 }
 
 // note adds a clue that weighs what its signal does, plus a little for each of

@@ -12,18 +12,19 @@ type standing string
 
 const (
 	ordinary standing = "ordinary"
-	visited  standing = "visited" // among the top sites
-	known    standing = "known"   // in knownSites
-	tenant   standing = "tenant"  // a subdomain that a platform hands out
-	commons  standing = "commons" // one host on which anyone can publish
+	visited  standing = "visited"  // among the top sites
+	known    standing = "known"    // in knownSites
+	tenant   standing = "tenant"   // a subdomain that a platform hands out
+	assigned standing = "assigned" // a subdomain that a platform makes up
+	commons  standing = "commons"  // one host on which anyone can publish
 	redirect standing = "redirect"
 	address  standing = "address"
 )
 
 // A host is a host name in the parts that different people choose.
 type host struct {
-	full     string
-	standing standing
+	full, site string
+	standing   standing
 	// For a.b.shop.co.uk these are a.b, shop and co.uk. A tenant's suffix is
 	// its platform.
 	subdomain, name, suffix string
@@ -34,8 +35,11 @@ type host struct {
 
 func (h *host) established() bool { return h.standing == visited || h.standing == known }
 
+// hasOwnName reports whether the page's author chose the host's name.
+func (h *host) hasOwnName() bool { return h.standing == ordinary || h.standing == tenant }
+
 func (m Model) dissect(t *abi.Target) host {
-	h := host{full: t.Host, standing: ordinary}
+	h := host{full: t.Host, site: t.Site, standing: ordinary}
 	if isAddress(t.Host) && !listed(knownSites, t.Host) {
 		h.standing = address
 		return h
@@ -50,6 +54,8 @@ func (m Model) dissect(t *abi.Target) host {
 		h.standing = commons
 	case listed(shorteners, h.full) && len(t.Path) > 1:
 		h.standing = redirect
+	case assignsNames(h.suffix), h.subdomain != "" && assignsNames(t.Site):
+		h.standing, h.suffix = assigned, lastLabels(t.Site, 2)
 	case h.subdomain != "" && (listed(platforms, t.Site) || h.name == "blogspot"):
 		h.standing, h.suffix = tenant, t.Site
 		h.subdomain, h.name = cutLast(h.subdomain, '.')
@@ -57,7 +63,7 @@ func (m Model) dissect(t *abi.Target) host {
 		h.standing = known
 	case isPlatformSuffix(h.suffix):
 		h.standing = tenant
-	case m.isPopular(t.Site):
+	case m.IsPopular(t.Site):
 		h.standing = visited
 	}
 	return h
@@ -71,15 +77,17 @@ func (e *Evidence) weighStanding(h *host) {
 		e.note(shortener, h.full, h.full)
 	case commons:
 		e.note(sharedHosting, h.full, "commons", h.full)
+	case assigned:
+		e.note(sharedHosting, h.suffix, "assigned", h.suffix)
 	case tenant:
 		e.note(sharedHosting, h.suffix, "tenant", h.kind)
 	case known, visited:
-		e.note(popularSite, h.name+"."+h.suffix, string(h.standing))
+		e.note(popularSite, h.site, string(h.standing))
 	}
 	if h.suffixCounts() {
 		e.add(seed.text(suffixRecord.Name).text(h.suffix))
 		e.add(seed.text(suffixRecord.Name).number(0).text(suffixKind(h.suffix)))
-		e.finish(suffixRecord, h.suffix, 2)
+		e.finish(suffixRecord, h.site[len(h.name):], 2)
 	}
 }
 
@@ -134,6 +142,16 @@ func isPlatformSuffix(suffix string) bool {
 
 func isReserved(suffix string) bool {
 	return suffix == "example" || suffix == "test" || suffix == "invalid"
+}
+
+// assignsNames reports whether a platform's tenants get random names, which
+// therefore say nothing.
+func assignsNames(platform string) bool {
+	switch platform {
+	case "cloudfront.net", "supabase.co", "awsapps.com":
+		return true
+	}
+	return false
 }
 
 func isCommons(host, path string) bool {

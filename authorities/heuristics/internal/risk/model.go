@@ -9,7 +9,7 @@ import _ "embed" // for the trained tables
 
 // The sizes of a model's tables, in bytes.
 const (
-	Slots        = 1 << 18
+	Slots        = 1 << 19
 	PopularBytes = 176 << 10
 	LetterBytes  = Triples + Runs/8 + 1
 )
@@ -51,7 +51,8 @@ func PopularBits(site string) (bits [8]uint32) {
 	return bits
 }
 
-func (m Model) isPopular(site string) bool {
+// IsPopular reports whether site is in the filter of well-known sites.
+func (m Model) IsPopular(site string) bool {
 	for _, bit := range PopularBits(site) {
 		if m.Popular[bit/8]&(1<<(bit%8)) == 0 {
 			return false

@@ -29,7 +29,7 @@ func (e *Evidence) findHomographs(m Model, h *host, unicodeHost string) {
 	if !strings.ContainsFunc(name, resemblesLatin) {
 		return
 	}
-	if listed(knownSites, site) || m.isPopular(site) || strings.Trim(name, perfectTwins) == "" && suffixKind(h.suffix) != "country" {
+	if listed(knownSites, site) || m.IsPopular(site) || strings.Trim(name, perfectTwins) == "" && suffixKind(h.suffix) != "country" {
 		e.note(homograph, site)
 	}
 }

@@ -23,7 +23,7 @@ const (
 var (
 	baseline      = &Signal{Name: "baseline", Floor: -20}
 	siteName      = &Signal{Name: "site_name", Says: "the site's name reads like those of phishing sites", Floor: -2.5}
-	nameShape     = &Signal{Name: "random_name", Says: "the site's name is shaped like a random or throwaway one", Floor: -2.5}
+	nameShape     = &Signal{Name: "random_name", Says: "the site's name looks random or throwaway", Floor: -2.5}
 	subdomainText = &Signal{Name: "subdomain", Says: "the subdomain reads like those of phishing sites", Floor: -1}
 	pathText      = &Signal{Name: "path", Says: "the path reads like those of phishing pages", Floor: -2.5}
 	queryText     = &Signal{Name: "query", Says: "the query reads like those of phishing pages", Floor: -0.5}
@@ -43,14 +43,15 @@ var (
 	unusualPort      = &Signal{Name: "unusual_port", Says: "the port is unusual"}
 	hiddenURL        = &Signal{Name: "hidden_url", Says: "the URL carries a second, suspicious one"}
 
-	executable    = &Signal{Name: "executable", Says: "it downloads a program from a little-known site", Floor: 3}
-	disguisedFile = &Signal{Name: "disguised_file", Says: "a program is named like a document", Decides: damning}
-	credentials   = &Signal{Name: "credentials", Says: "the URL has a user name before the host", Floor: 1}
-	userinfoTrick = &Signal{Name: "userinfo", Says: "the text before @ poses as the host", Decides: damning}
-	lookalike     = &Signal{Name: "lookalike", Says: "the host imitates a brand with characters that look alike", Decides: damning}
-	misspelling   = &Signal{Name: "misspelt_brand", Says: "the name is one slip away from a brand", Decides: doubtful}
-	brandBait     = &Signal{Name: "brand_bait", Says: "the URL joins a brand to a word that phishing favours", Decides: doubtful}
-	borrowedHost  = &Signal{Name: "borrowed_domain", Says: "the host begins with another site's domain", Decides: damning}
-	mixedScripts  = &Signal{Name: "mixed_scripts", Says: "the host mixes alphabets whose letters look alike", Decides: damning}
-	homograph     = &Signal{Name: "homograph", Says: "the host only looks like another: its letters differ", Decides: damning}
+	executable      = &Signal{Name: "executable", Says: "it downloads a program from a little-known site", Floor: 3}
+	disguisedFile   = &Signal{Name: "disguised_file", Says: "a program is named like a document", Decides: damning}
+	credentials     = &Signal{Name: "credentials", Says: "the URL has a user name before the host", Floor: 1}
+	userinfoTrick   = &Signal{Name: "userinfo", Says: "the text before @ poses as the host", Decides: damning}
+	lookalike       = &Signal{Name: "lookalike", Says: "the host imitates a brand with characters that look alike", Decides: damning}
+	misspelling     = &Signal{Name: "misspelt_brand", Says: "the name is one slip away from a brand", Decides: doubtful}
+	brandBait       = &Signal{Name: "brand_bait", Says: "the URL joins a brand to a word that phishing favours", Decides: doubtful}
+	borrowedHost    = &Signal{Name: "borrowed_domain", Says: "the host begins with another site's domain", Decides: damning}
+	borrowedPopular = &Signal{Name: "borrowed_domain", Says: "the host begins with another site's domain", Decides: doubtful}
+	mixedScripts    = &Signal{Name: "mixed_scripts", Says: "the host mixes alphabets whose letters look alike", Decides: damning}
+	homograph       = &Signal{Name: "homograph", Says: "the host only looks like another: its letters differ", Decides: damning}
 )

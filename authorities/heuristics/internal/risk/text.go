@@ -3,7 +3,7 @@ package risk
 import "strings"
 
 // Only this much of a path or query is weighed, which bounds a check's cost.
-const maxText = 96
+const maxText = 64
 
 // The kinds of feature. Each begins the hashes of its own.
 const (
@@ -43,7 +43,7 @@ func (e *Evidence) weighName(h *host, letters string) {
 		e.add(form.number(2).number(min(shape.length/4, 5)))
 		e.add(form.number(3).number(min(len(h.subdomain), 1)))
 	}
-	e.finish(nameShape, h.name, 0.5)
+	e.finish(nameShape, h.name, 0.35)
 }
 
 func (e *Evidence) weighSubdomain(h *host, letters string) {
@@ -59,12 +59,32 @@ func (e *Evidence) weighSubdomain(h *host, letters string) {
 	e.finishText(subdomainText, h.subdomain)
 }
 
-// weighPath is given the path twice: as it is, and in lower case.
-func (e *Evidence) weighPath(h *host, path, lower, letters string) {
+// plainPath returns the start of a path without its outer slashes. Each run of
+// escapes is one %, or words in other scripts would pass for random text.
+func plainPath(path string) string {
+	if strings.IndexByte(path, '%') >= 0 {
+		out := make([]byte, 0, maxText)
+		for i := 0; i < len(path) && len(out) < maxText; i++ {
+			if path[i] != '%' || i < 3 || path[i-3] != '%' {
+				out = append(out, path[i])
+			}
+			if path[i] == '%' {
+				i += 2
+			}
+		}
+		path = string(out)
+	}
+	return strings.TrimSuffix(strings.TrimPrefix(path[:min(len(path), maxText)], "/"), "/")
+}
+
+func (e *Evidence) weighPath(h *host, whole, letters string) {
+	path := plainPath(whole)
 	if path == "" {
 		return
 	}
-	e.addGrams(pathGram, lower, 4, 4)
+	lower := strings.ToLower(path)
+	e.findBrandInPath(h, lower)
+	e.addGrams(pathGram, lower, 3, 4)
 	e.addWords(pathWord, pathWord.and(h.place), lower)
 	depth := 0
 	for segment, rest := "", path; rest != ""; depth++ {
@@ -72,10 +92,10 @@ func (e *Evidence) weighPath(h *host, path, lower, letters string) {
 		e.add(pathSegment.text(segment))
 		e.add(pathSegment.and(outline(segment)))
 	}
-	_, last := cutLast(lower, '/')
+	_, last := cutLast(strings.TrimSuffix(whole, "/"), '/')
 	ending := pathEnding
 	if stem, extension := cutLast(last, '.'); stem != "" {
-		ending = ending.text(extension)
+		ending = ending.text(extension[:min(len(extension), 5)])
 	}
 	e.add(ending.and(h.place))
 	e.add(ending.number(min(depth, 7)))
@@ -99,7 +119,7 @@ func (e *Evidence) weighQuery(h *host, query string) {
 	e.finishText(queryText, "")
 }
 
-// addGrams adds the runs of one or two lengths in s, where the start and the end
+// addGrams adds the runs of two lengths in s, where the start and the end
 // count as bytes, and all digits are alike.
 func (e *Evidence) addGrams(kind hash, s string, short, long int) {
 	shortMask, longMask := hash(1)<<(8*short)-1, hash(1)<<(8*long)-1
@@ -111,9 +131,7 @@ func (e *Evidence) addGrams(kind hash, s string, short, long int) {
 		}
 		window = window<<8 | hash(c)
 		e.add((kind ^ window&shortMask) * mixer)
-		if long > short {
-			e.add((kind ^ window&longMask ^ 1<<48) * mixer)
-		}
+		e.add((kind ^ window&longMask ^ 1<<48) * mixer)
 	}
 }
 

@@ -3,7 +3,7 @@ package risk
 // brands are names that phishing often borrows.
 var brands = wordList{
 	'a': {
-		"adobe", "airbnb", "alibaba", "aliexpress", "alipay", "allegro", "amazon", "americanexpress", "amex", "anthropic",
+		"adobe", "airbnb", "alibaba", "aliexpress", "alipay", "allegro", "allegrolokalnie", "amazon", "americanexpress", "amex", "anthropic",
 		"aol", "apple", "appleid", "aruba", "att", "auspost",
 	},
 	'b': {
@@ -16,26 +16,27 @@ var brands = wordList{
 		"codashop", "coinbase", "coinsquare", "colissimo", "comcast", "commbank", "commerzbank", "commsec", "correios",
 		"correos", "creditagricole",
 	},
-	'd': {"daiwa", "defillama", "desjardins", "dhl", "discord", "disney", "docker", "docusign", "dpd", "dropbox"},
-	'e': {"easybank", "ebay", "ekinet", "electrum", "eposcard", "etherscan", "evri", "exodus", "ezpass"},
+	'd': {"daiwa", "defillama", "desjardins", "dhl", "discord", "disney", "docker", "docomo", "docusign", "dpd", "dropbox"},
+	'e': {"easybank", "ebay", "ekinet", "electrum", "eposcard", "etherscan", "evri", "exodus", "ezdrive", "ezpass"},
 	'f': {"facebook", "faceit", "fastrak", "fedex", "findmy", "freefire"},
 	'g': {"garena", "gemini", "github", "gitlab", "gmail", "godaddy", "google"},
 	'h': {"hmrc", "hotmail", "hsbc", "huggingface", "hyperliquid"},
 	'i': {
-		"icloud", "imtoken", "ingdirect", "inpost", "instagram", "interac", "interbank", "intesa", "intuit", "ionos", "irs",
+		"icloud", "imtoken", "indiapost", "ingdirect", "inpost", "instagram", "interac", "interbank", "intesa", "intuit", "ionos", "irs",
 		"itau", "itunes",
 	},
 	'j': {"japanpost", "jcb"},
 	'k': {"kakao", "kraken", "kucoin", "kuronekoyamato"},
 	'l': {"laposte", "lastpass", "ledger", "linkedin", "lloydsbank"},
 	'm': {
-		"magalu", "mastercard", "mercadolibre", "mercadolivre", "mercadopago", "mercari", "meta", "metamask", "microsoft",
-		"mobilelegends", "monex", "mygov",
+		"magalu", "mastercard", "mercadolibre", "mercadolivre", "mercadopago", "mercari", "meta", "metamask", "microsoft", "mizuho",
+		"mobilelegends", "monex", "mufg", "mygov",
 	},
 	'n': {"natwest", "naver", "navyfederal", "ndax", "netflix", "nomura", "nordea", "norton", "npmjs", "nubank"},
 	'o': {"office", "office365", "okta", "okx", "olx", "onedrive", "openai", "opensea", "orange", "outlook"},
 	'p': {
-		"pancakeswap", "paypal", "paypay", "phantom", "postbank", "poste", "postnl", "postnord", "promerica", "pubg", "pypi",
+		"pancakeswap", "paypal", "paypay", "phantom", "postbank", "poste", "postfinance", "postnl", "postnord", "promerica",
+		"pubg", "purolator", "pypi",
 	},
 	'q': {"qantas"},
 	'r': {"raiffeisen", "rakuten", "revolut", "robinhood", "roblox", "robux", "royalbank", "royalmail"},
@@ -47,7 +48,7 @@ var brands = wordList{
 	't': {
 		"telegram", "telstra", "tiktok", "tmobile", "tokenpocket", "trezor", "truist", "trustwallet", "twitch", "twitter",
 	},
-	'u': {"unicredit", "uniswap", "uphold", "ups", "usaa", "usbank", "usps"},
+	'u': {"ukrposhta", "unicredit", "uniswap", "uphold", "ups", "usaa", "usbank", "usps"},
 	'v': {"venmo", "verizon", "vinted", "visa", "viseca", "vodafone", "volksbank"},
 	'w': {"walletconnect", "walmart", "wellsfargo", "westpac", "wetransfer", "whatsapp", "wikimedia", "wikipedia"},
 	'x': {"xfinity"},
@@ -76,7 +77,7 @@ var lentBrands = []string{
 // one slip away is no accident. Sorted.
 var typoTargets = []string{
 	"amazon", "anthropic", "binance", "cloudflare", "coinbase", "docusign", "dropbox", "facebook", "github", "google",
-	"huggingface", "icloud", "instagram", "linkedin", "metamask", "microsoft", "netflix", "paypal", "steamcommunity",
+	"huggingface", "icloud", "instagram", "linkedin", "metamask", "microsoft", "netflix", "npmjs", "paypal", "steamcommunity",
 	"wellsfargo", "whatsapp", "wikipedia", "youtube",
 }
 

@@ -27,14 +27,20 @@ func makeExamples(model risk.Model, rows *urldata.Data) []example {
 	random := rand.New(rand.NewPCG(1, 1))
 	old, recent := urldata.Partition(rows.Phishing, func(r urldata.Row) bool { return r.Date < "2024" })
 	homes := urldata.Homes(rows.Benign)
+	popularPages, _ := urldata.Partition(rows.Benign, func(r urldata.Row) bool { return model.IsPopular(r.Site) })
 
 	return slices.Concat(
 		phishing(model, recent, 1),
-		phishing(model, old, 0.4),
+		phishing(model, old, 0.6),
 		gather(model, rows.Benign, 1),
 		gather(model, rows.Pages, 1),
 		gather(model, homes, 0.1),
-		gather(model, sections(rows.Benign), 0.3),
+		madeUp(obscure, sections(rows.Benign), 0.3),
+		madeUp(obscure, popularPages, 0.6),
+		madeUp(obscure, withStockPages(homes, random), 0.03),
+		madeUp(obscure, withFiles(homes, random), 0.1),
+		madeUp(obscure, withWorkspaces(homes, random), 0.005),
+		gather(obscure, withNamesakes(homes, random), 0.01),
 		madeUp(obscure, rows.TopSites, 0.03),
 		madeUp(obscure, rows.Pages, 1),
 		madeUp(obscure, withPathsOf(rows.Pages, homes, random), 0.5),
@@ -84,75 +90,4 @@ func madeUp(model risk.Model, rows []urldata.Row, weight float64) []example {
 
 func (e *example) shows(signal string) bool {
 	return slices.ContainsFunc(e.clues, func(c risk.Clue) bool { return c.Name == signal })
-}
-
-// withPathsOf gives each host the path and query of one of the pages. The two
-// are in the same fold, so that no fold is validated on a path that it learnt.
-func withPathsOf(pages, hosts []urldata.Row, random *rand.Rand) []urldata.Row {
-	var rows []urldata.Row
-	for _, r := range hosts {
-		page := pages[random.IntN(len(pages))]
-		if foldOf(page.Site) == foldOf(r.Site) {
-			r.Path, r.Query = page.Path, page.Query
-			rows = append(rows, r)
-		}
-	}
-	return rows
-}
-
-// honestPlatforms is where projects keep their documentation and demos.
-var honestPlatforms = []string{
-	"vercel.app", "vercel.app", "vercel.app", "pages.dev", "pages.dev", "netlify.app", "netlify.app", "github.io", "gitbook.io",
-	"web.app", "workers.dev", "herokuapp.com", "onrender.com", "fly.dev", "azurewebsites.net", "readthedocs.io",
-	"s3.amazonaws.com", "cloudfront.net",
-}
-
-var cheapSuffixes = []string{
-	"xyz", "xyz", "top", "cc", "shop", "site", "online", "info", "cn", "ru", "com.br", "com.au", "in", "live", "link",
-	"pro", "cloud", "life", "wiki", "store", "club", "my.id", "work", "fun", "world",
-}
-
-var purposes = []string{"-docs", "-docs", "-demo", "-example", "-blog", "-playground", "-data"}
-
-// moved puts one page of each honest site under one of the suffixes. A
-// repository on GitHub gives its name to a site, as projects do.
-func moved(benign []urldata.Row, suffixes []string, random *rand.Rand) []urldata.Row {
-	var rows []urldata.Row
-	seen := map[string]bool{}
-	for _, r := range benign {
-		name, _, _ := strings.Cut(r.Site, ".")
-		if segments := strings.Split(r.Path, "/"); r.Host == "github.com" && len(segments) > 2 {
-			name, r = strings.ToLower(strings.NewReplacer(".", "-", "_", "-").Replace(segments[2])), r.Home()
-		}
-		if name == "" || seen[name] {
-			continue
-		}
-		seen[name] = true
-		if random.IntN(2) == 0 {
-			r = r.Home()
-		}
-		if random.IntN(4) == 0 {
-			name += purposes[random.IntN(len(purposes))]
-		}
-		r.Site = name + "." + suffixes[random.IntN(len(suffixes))]
-		r.Host, r.UnicodeHost = r.Site, ""
-		rows = append(rows, r)
-	}
-	return rows
-}
-
-// sections cuts paths down to their first segment. The data's honest pages are
-// mostly articles, and a short path would otherwise look like phishing.
-func sections(benign []urldata.Row) []urldata.Row {
-	var rows []urldata.Row
-	seen := map[string]bool{}
-	for _, r := range benign {
-		first, rest, _ := strings.Cut(r.Path[1:], "/")
-		if rest != "" && !seen[r.Host+first] {
-			seen[r.Host+first] = true
-			r.Path, r.Query = "/"+first, ""
-			rows = append(rows, r)
-		}
-	}
-	return rows
 }

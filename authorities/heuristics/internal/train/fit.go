@@ -13,7 +13,7 @@ const (
 	// damping keeps AdaGrad from leaping at a feature that it has seen once.
 	damping = 0.05
 	// decay pulls a weight towards zero each time that it is used.
-	decay = 0.0005
+	decay = 0.001
 )
 
 // dropout is how often a clue is hidden, so that the others learn to do without
@@ -21,7 +21,7 @@ const (
 func dropout(clue *risk.Clue) float64 {
 	switch clue.Name {
 	case "site_name":
-		return 0.5
+		return 0.25
 	case "baseline", "suffix", "shared_hosting", "popular_site":
 		return 0
 	}

@@ -26,7 +26,7 @@ func popularFilter(top []urldata.Row) string {
 // oftenLinked returns a row for each site whose own host has several honest
 // pages in the data. The top sites miss much that programmers read.
 func oftenLinked(rows *urldata.Data) []urldata.Row {
-	const several = 3
+	const several = 2
 	pages := map[string]int{}
 	for _, r := range rows.Phishing {
 		pages[r.Site] = math.MinInt
@@ -61,20 +61,29 @@ func letterTable(rows *urldata.Data) string {
 	return string(table)
 }
 
-// countRuns counts each run of letters once for each honest site's name that has it.
+// countRuns counts each run of letters once for each honest name or word that has it.
 func countRuns(rows *urldata.Data) []float64 {
-	counts := make([]float64, risk.Runs)
-	seen := map[string]bool{}
+	words := map[string]bool{}
 	for _, r := range slices.Concat(rows.TopSites, rows.Benign) {
-		if name, _, _ := strings.Cut(r.Site, "."); !seen[name] {
-			seen[name] = true
-			run := uint32(0)
-			for _, c := range []byte(name + ".") {
-				if run = risk.NextRun(run, c); run != 0 {
-					counts[run]++
-				}
+		name, _, _ := strings.Cut(r.Site, ".")
+		words[name] = true
+		for word := range strings.FieldsFuncSeq(strings.ToLower(r.Path), func(c rune) bool { return strings.ContainsRune("/-_.", c) }) {
+			if len(word) <= longestWord && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == "" {
+				words[word] = true
+			}
+		}
+	}
+	counts := make([]float64, risk.Runs)
+	for word := range words {
+		run := uint32(0)
+		for _, c := range []byte(word + ".") {
+			if run = risk.NextRun(run, c); run != 0 {
+				counts[run]++
 			}
 		}
 	}
 	return counts
 }
+
+// Longer runs of letters in a path are mostly ids.
+const longestWord = 13
