@@ -57,6 +57,7 @@ func (h *Host) watch() {
 	ticker := time.NewTicker(watchEvery)
 	defer ticker.Stop()
 	var previous, tried files
+	var complaint string // a failure widens what is watched, and so is met twice
 	for {
 		select {
 		case <-h.life.Done():
@@ -67,9 +68,11 @@ func (h *Host) watch() {
 		if !maps.Equal(current, loaded) && maps.Equal(current, previous) && !maps.Equal(current, tried) {
 			tried = current
 			if err := h.Reload(h.life); err == nil {
+				complaint = ""
 				h.log.Info("reloaded the configuration", "file", h.paths.Config)
-			} else if h.life.Err() == nil {
-				h.log.Error(err.Error())
+			} else if h.life.Err() == nil && err.Error() != complaint {
+				complaint = err.Error()
+				h.log.Error(complaint)
 			}
 		}
 		previous = current

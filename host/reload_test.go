@@ -43,13 +43,16 @@ func TestHostFollowsItsConfiguration(t *testing.T) {
 		time.Sleep(2 * time.Second)
 		h.expect(page, "block deny_list")
 
-		for want, spoil := range map[string]func(){
-			"not valid TOML":  func() { h.write(`deny = ["ads.example"`) },
-			"takes a restart": func() { h.write(`store = "sqlite"`) },
-			"absent.wasm":     func() { h.write("store = 'memory'\n[authorities.x]\nmodule = 'absent.wasm'") },
-			"reading the":     func() { os.Remove(filepath.Join(h.dir, "belay.toml")) },
+		for _, fault := range []struct{ want, config string }{
+			{"absent.wasm", "store = 'memory'\n[authorities.x]\nmodule = 'absent.wasm'"},
+			{"not valid TOML", `deny = ["ads.example"`},
+			{"takes a restart", `store = "sqlite"`},
+			{"reading the", ""},
 		} {
-			spoil()
+			want := fault.want
+			if h.write(fault.config); fault.config == "" {
+				os.Remove(filepath.Join(h.dir, "belay.toml"))
+			}
 			time.Sleep(time.Minute)
 			synctest.Wait()
 			h.expect(page, "block deny_list")
