@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"sync"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
@@ -62,15 +63,11 @@ func compile(ctx context.Context, config wazero.RuntimeConfig, wasm []byte, dir 
 			_ = p.close()
 		}
 	}()
-	if dir != "" {
-		if p.cache, err = wazero.NewCompilationCacheWithDir(dir); err != nil {
-			return nil, err
-		}
-		config = config.WithCompilationCache(p.cache)
+	if err := p.newRuntime(ctx, config, dir); err != nil {
+		return nil, err
 	}
 	// wazero heeds ctx only when it has more than one worker.
 	ctx = experimental.WithCompilationWorkers(ctx, min(max(runtime.GOMAXPROCS(0), 2), 4))
-	p.runtime = wazero.NewRuntimeWithConfig(ctx, config)
 	if p.compiled, err = p.runtime.CompileModule(ctx, wasm); err != nil {
 		return nil, fmt.Errorf("it does not compile: %s", firstLine(err.Error()))
 	}
@@ -81,6 +78,22 @@ func compile(ctx context.Context, config wazero.RuntimeConfig, wasm []byte, dir 
 		return nil, err
 	}
 	return p, nil
+}
+
+// constructing guards a global that wazero's constructors fill in without a lock.
+var constructing sync.Mutex
+
+func (p *program) newRuntime(ctx context.Context, config wazero.RuntimeConfig, dir string) (err error) {
+	constructing.Lock()
+	defer constructing.Unlock()
+	if dir != "" {
+		if p.cache, err = wazero.NewCompilationCacheWithDir(dir); err != nil {
+			return err
+		}
+		config = config.WithCompilationCache(p.cache)
+	}
+	p.runtime = wazero.NewRuntimeWithConfig(ctx, config)
+	return nil
 }
 
 func findEntry(compiled wazero.CompiledModule) (string, error) {
