@@ -2,6 +2,7 @@ package shell
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -81,7 +82,7 @@ func (w *walker) stmt(s *syntax.Stmt, stdin string) (stdout string) {
 			outputs = append(outputs, file)
 		}
 	}
-	if s.Background {
+	if s.Background || s.Disown {
 		stdout = w.apart(func() string { return w.command(s.Cmd, stdin) })
 	} else {
 		stdout = w.command(s.Cmd, stdin)
@@ -118,11 +119,10 @@ func (w *walker) command(cmd syntax.Command, stdin string) string {
 		w.forLoop(c, stdin)
 	case *syntax.WhileClause:
 		w.repeat(func() { w.list(c.Cond, stdin); w.list(c.Do, stdin) })
+	case *syntax.RepeatClause:
+		w.repeat(func() { w.substitute(c) })
 	case *syntax.FuncDecl:
-		if c.Name == nil { // Zsh runs a nameless function at once
-			return w.stmt(c.Body, stdin)
-		}
-		w.funcs[c.Name.Value] = c.Body
+		w.declare(c, stdin)
 	case *syntax.DeclClause:
 		for _, a := range c.Args {
 			w.assign(a)
@@ -164,11 +164,17 @@ func (w *walker) forLoop(c *syntax.ForClause, stdin string) {
 		w.repeat(func() { w.list(c.Do, stdin) })
 		return
 	}
-	var items []string
-	for _, fields := range w.fields(loop.Items) {
-		items = append(items, fields...)
+	items := slices.Concat(w.fields(loop.Items)...)
+	if loop.Name == nil { // Zsh deals the items out to several names
+		w.repeat(func() {
+			for _, name := range loop.Names {
+				w.vars.set(name.Value, Unknown)
+			}
+			w.list(c.Do, stdin)
+		})
+		return
 	}
-	if !loop.InPos.IsValid() {
+	if !loop.InPos.IsValid() && !loop.Lparen.IsValid() {
 		for _, args := range w.vars.get("@") {
 			items = append(items, args.List...)
 		}
@@ -178,6 +184,23 @@ func (w *walker) forLoop(c *syntax.ForClause, stdin string) {
 		w.maybe(func() { w.list(c.Do, stdin) })
 	}
 	w.vars.set(loop.Name.Value, items...) // it may have ended at any of them
+}
+
+// declare notes a function. In Zsh it may have several names, or have none and
+// run at once.
+func (w *walker) declare(c *syntax.FuncDecl, stdin string) {
+	switch {
+	case c.Name != nil:
+		w.funcs[c.Name.Value] = c.Body
+	case len(c.Names) > 0:
+		for _, name := range c.Names {
+			w.funcs[name.Value] = c.Body
+		}
+	default:
+		for _, args := range w.fields(c.Args) {
+			w.function(c.Body, args, stdin)
+		}
+	}
 }
 
 // substitute walks the statements inside a node, such as $(…) in a word, and
