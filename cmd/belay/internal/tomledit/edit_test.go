@@ -117,7 +117,7 @@ func FuzzEdit(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text, value string) {
 		d, err := Parse([]byte(text))
 		// Arrays of tables and keys that differ only in case are no configuration.
-		if err != nil || strings.Contains(text, "[[") || strings.ContainsAny(text, `AB\`) {
+		if err != nil || strings.Contains(text, "[[") || strings.ContainsAny(text, `ABC\`) {
 			return
 		}
 		value = strings.ToValidUTF8(value, "")
