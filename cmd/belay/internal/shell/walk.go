@@ -122,7 +122,7 @@ func (w *walker) command(cmd syntax.Command, stdin string) string {
 	case *syntax.RepeatClause:
 		w.repeat(func() { w.substitute(c) })
 	case *syntax.FuncDecl:
-		w.declare(c, stdin)
+		return w.declare(c, stdin)
 	case *syntax.DeclClause:
 		for _, a := range c.Args {
 			w.assign(a)
@@ -188,7 +188,7 @@ func (w *walker) forLoop(c *syntax.ForClause, stdin string) {
 
 // declare notes a function. In Zsh it may have several names, or have none and
 // run at once.
-func (w *walker) declare(c *syntax.FuncDecl, stdin string) {
+func (w *walker) declare(c *syntax.FuncDecl, stdin string) string {
 	switch {
 	case c.Name != nil:
 		w.funcs[c.Name.Value] = c.Body
@@ -197,10 +197,13 @@ func (w *walker) declare(c *syntax.FuncDecl, stdin string) {
 			w.funcs[name.Value] = c.Body
 		}
 	default:
+		var outputs []string
 		for _, args := range w.fields(c.Args) {
-			w.function(c.Body, args, stdin)
+			outputs = append(outputs, w.function(c.Body, args, stdin))
 		}
+		return single(outputs)
 	}
+	return Unknown
 }
 
 // substitute walks the statements inside a node, such as $(…) in a word, and
