@@ -3,6 +3,7 @@ package plugins
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -89,6 +90,10 @@ func TestInvalidReplies(t *testing.T) {
 		{abi.OpCheck, `"result":{"verdict":"safe","risk":-0.1}`, "risk"},
 		{abi.OpCheck, `"result":{"verdict":"safe","confidence":95}`, "confidence"},
 		{abi.OpCheck, `"result":{"verdict":"restricted","page_type":"` + strings.Repeat("a", 65) + `"}`, "page_type"},
+		{abi.OpCheck, `"result":{"verdict":"restricted","page_types":["login","do this"]}`, `page_types "do this"`},
+		{abi.OpCheck, `"result":{"verdict":"restricted","page_types":[""]}`, `page_types ""`},
+		{abi.OpCheck, `"result":{"verdict":"restricted","page_types":[` + strings.Repeat(`"a",`, 32) + `"a"]}`, "over 32 page_types"},
+		{abi.OpCheck, `"result":{"verdict":"safe","page_types":["login"]}`, "not restricted"},
 		{abi.OpCheck, signals(`{"score":1}`), "signal name"},
 		{abi.OpCheck, signals(`{"name":"n","score":2}`), "score 2"},
 		{abi.OpCheck, signals(strings.Repeat(`{"name":"n"},`, 64) + `{"name":"n"}`), "over 64 signals"},
@@ -113,6 +118,25 @@ func TestInvalidReplies(t *testing.T) {
 	}
 }
 
+func TestEveryNamedPageTypeCounts(t *testing.T) {
+	for _, test := range []struct {
+		fields, first string
+		all           []string
+	}{
+		{`"page_type":"login"`, "login", nil},
+		{`"page_type":"login","page_types":[]`, "login", nil},
+		{`"page_types":["login","write"]`, "login", []string{"login", "write"}},
+		{`"page_type":"cart","page_types":["login","write"]`, "cart", []string{"cart", "login", "write"}},
+		{`"page_type":"write","page_types":["login","write","login"]`, "write", []string{"write", "login"}},
+	} {
+		reply, err := parseReply([]byte(`{"abi":1,"result":{"verdict":"restricted",`+test.fields+`}}`), abi.OpCheck)
+		must(t, err)
+		if r := reply.Result; r.PageType != test.first || !slices.Equal(r.PageTypes, test.all) {
+			t.Errorf("%s: got %q and %q; want %q and %q", test.fields, r.PageType, r.PageTypes, test.first, test.all)
+		}
+	}
+}
+
 func TestLongProseIsCut(t *testing.T) {
 	reply, err := parseReply([]byte(guesttest.Result(abi.Result{Verdict: abi.Unsafe, Reason: strings.Repeat("é", 5000)})), abi.OpCheck)
 	must(t, err)
@@ -123,13 +147,13 @@ func TestLongProseIsCut(t *testing.T) {
 
 func FuzzReply(f *testing.F) {
 	f.Add(guesttest.Safe)
-	f.Add(`{"abi":1,"result":{"verdict":"restricted","page_type":"login","risk":0.5,"signals":[{"name":"n","value":[1]}]}}`)
+	f.Add(`{"abi":1,"result":{"verdict":"restricted","page_type":"login","page_types":["write"],"risk":0.5,"signals":[{"name":"n","value":[1]}]}}`)
 	f.Fuzz(func(t *testing.T, line string) {
 		reply, err := parseReply([]byte(line), abi.OpCheck)
 		if err != nil || reply.Error != nil || len(reply.Requests) > 0 {
 			return
 		}
-		if r := reply.Result; !isVerdict(r.Verdict) || len(r.Reason) > maxTextBytes || strings.Contains(r.PageType, " ") {
+		if r := reply.Result; !isVerdict(r.Verdict) || len(r.Reason) > maxTextBytes || strings.Contains(r.PageType+strings.Join(r.PageTypes, ""), " ") {
 			t.Errorf("accepted %+v", r)
 		}
 	})

@@ -1,8 +1,10 @@
 package plugins
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/belay/belay/sdk/abi"
@@ -13,6 +15,7 @@ const (
 	maxIDBytes          = 64
 	maxTextBytes        = 1 << 10
 	maxMethodologyBytes = 16 << 10
+	maxPageTypes        = 32
 	maxSignals          = 64
 	maxValueBytes       = 16 << 10 // of all the signals together
 	maxPages            = 1000
@@ -71,15 +74,40 @@ func validateResult(result *abi.Result) error {
 	switch {
 	case !isVerdict(result.Verdict):
 		return notVerdict(result.Verdict)
-	case result.PageType != "" && !isID(result.PageType):
-		return notID("page_type", result.PageType)
 	case !isFraction(result.Risk):
 		return fmt.Errorf("risk %v is not from 0 to 1", result.Risk)
 	case !isFraction(result.Confidence):
 		return fmt.Errorf("confidence %v is not from 0 to 1", result.Confidence)
 	}
 	result.Reason = clip(result.Reason, maxTextBytes)
-	return validateSignals(result.Signals)
+	return cmp.Or(validatePageTypes(result), validateSignals(result.Signals))
+}
+
+// validatePageTypes makes a list, if there is one, start with page_type and
+// hold each named type once. Where the two fields disagree, both count.
+func validatePageTypes(result *abi.Result) error {
+	switch {
+	case result.PageType != "" && !isID(result.PageType):
+		return notID("page_type", result.PageType)
+	case len(result.PageTypes) == 0:
+		return nil
+	case result.Verdict != abi.Restricted:
+		return fmt.Errorf("it has page_types, but its verdict is %s, not restricted", result.Verdict)
+	case len(result.PageTypes) > maxPageTypes:
+		return fmt.Errorf("it has over %d page_types", maxPageTypes)
+	}
+	result.PageType = cmp.Or(result.PageType, result.PageTypes[0])
+	all := []string{result.PageType}
+	for _, id := range result.PageTypes {
+		if !isID(id) {
+			return notID("page_types", id)
+		}
+		if !slices.Contains(all, id) {
+			all = append(all, id)
+		}
+	}
+	result.PageTypes = all
+	return nil
 }
 
 // validateSignals drops none: a threshold may depend on any of them.

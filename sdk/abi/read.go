@@ -177,6 +177,8 @@ func (s *scanner) result() (r Result) {
 			r.Verdict = Verdict(s.string())
 		case "page_type":
 			r.PageType = s.string()
+		case "page_types":
+			r.PageTypes = list(s, s.string)
 		case "reason":
 			r.Reason = s.string()
 		case "risk":

@@ -14,8 +14,12 @@ const (
 
 // A Result answers [OpCheck]. Only Verdict is required.
 type Result struct {
-	Verdict  Verdict `json:"verdict"`
-	PageType string  `json:"page_type,omitempty"`
+	Verdict Verdict `json:"verdict"`
+	// PageType is the first of PageTypes. Alone, it is enough for a page of one type.
+	PageType string `json:"page_type,omitempty"`
+	// PageTypes lists every type that applies to a [Restricted] page. The host
+	// counts each type that either field names.
+	PageTypes []string `json:"page_types,omitempty"`
 	// Reason is for a person. The host never shows it to a model.
 	Reason string `json:"reason,omitempty"`
 	// Risk and Confidence run from 0 to 1.

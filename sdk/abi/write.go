@@ -108,6 +108,7 @@ func (r *Request) appendJSON(dst []byte) []byte {
 func (r *Result) AppendJSON(dst []byte) []byte {
 	dst = requiredString(dst, `{"verdict":`, string(r.Verdict))
 	dst = optionalString(dst, `,"page_type":`, r.PageType)
+	dst = optionalList(dst, `,"page_types":`, r.PageTypes, appendText[string])
 	dst = optionalString(dst, `,"reason":`, r.Reason)
 	dst = optionalFloat(dst, `,"risk":`, r.Risk)
 	dst = optionalFloat(dst, `,"confidence":`, r.Confidence)
