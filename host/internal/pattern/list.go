@@ -100,7 +100,7 @@ func (p *Pattern) allowsPath(urlPath string) bool {
 		return true
 	}
 	// Some servers take /docs/..%2Fadmin and /docs/..;/admin for /admin.
-	return isBelow(weburl.NormalEscapes(urlPath), p.path) && !strings.Contains(loosen(urlPath)+"/", "/../")
+	return isBelow(weburl.NormalEscapes(urlPath), p.path) && !strings.Contains(weburl.LoosePath(urlPath)+"/", "/../")
 }
 
 // isBelow compares whole segments, so that /docs does not cover /docs-private.
@@ -111,26 +111,6 @@ func isBelow(path, prefix string) bool {
 
 // readings returns what a server might take a path for.
 func readings(urlPath string) []string {
-	loose := loosen(urlPath)
+	loose := weburl.LoosePath(urlPath)
 	return []string{loose, path.Clean(loose)}
-}
-
-// loosen removes every difference that some server ignores: case, escapes,
-// backslashes, doubled slashes, path parameters, and dots and spaces at the end
-// of a segment. It keeps the ".." segments that this brings to light.
-func loosen(urlPath string) string {
-	decoded := strings.ToLower(weburl.UnescapeAll(urlPath))
-	var out strings.Builder
-	for segment := range strings.SplitSeq(strings.ReplaceAll(decoded, `\`, "/"), "/") {
-		if end := strings.IndexAny(segment, ";\x00"); end >= 0 {
-			segment = segment[:end]
-		}
-		if segment = strings.TrimSpace(segment); segment != ".." {
-			segment = strings.TrimRight(segment, ". ")
-		}
-		if segment != "" {
-			out.WriteString("/" + segment)
-		}
-	}
-	return out.String()
 }

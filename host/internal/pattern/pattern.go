@@ -179,6 +179,6 @@ func (p *Pattern) parsePath(path string) error {
 		return err
 	}
 	p.path = strings.TrimRight(weburl.NormalEscapes(u.Path), "/")
-	p.loosePath = strings.TrimRight(loosen(u.Path), "/")
+	p.loosePath = strings.TrimRight(weburl.LoosePath(u.Path), "/")
 	return nil
 }

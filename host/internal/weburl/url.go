@@ -1,6 +1,6 @@
 // Package weburl reads a URL as a browser does, once, so that patterns, cache
-// keys and authorities all see the same thing. It also knows which hosts are
-// private and which parts of a URL are secret.
+// keys and authorities all see the same thing. It says what the same page,
+// origin and site are, which hosts are private and which parts are secret.
 package weburl
 
 import (
@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"golang.org/x/net/idna"
-	"golang.org/x/net/publicsuffix"
 
 	"github.com/belay/belay/sdk/abi"
 )
@@ -36,17 +35,6 @@ type URL struct {
 
 // String returns the URL as a browser would show it, secrets included.
 func (u *URL) String() string { return u.href }
-
-// WithoutFragment names the page that u asks for. It drops the fragment and a
-// host's final dot, so that neither makes a refused page look new.
-func (u *URL) WithoutFragment() string {
-	page, _, _ := strings.Cut(u.href, "#")
-	if !u.finalDot {
-		return page
-	}
-	rest := page[len(u.Scheme+"://"):]
-	return u.Scheme + "://" + suffixed(u.Userinfo, "@") + u.HostPort() + rest[strings.IndexByte(rest, '/'):]
-}
 
 // HostPort returns the host as a URL writes it, with the port unless that is
 // the scheme's default.
@@ -76,21 +64,6 @@ func DefaultPort(scheme string) string {
 	return ""
 }
 
-// Site returns the registrable domain by the Public Suffix List, so that each
-// tenant of a platform is its own site. It is Host where there is none.
-func (u *URL) Site() string { return u.site }
-
-func (u *URL) findSite() string {
-	if u.Addr.IsValid() || strings.Count(u.Host, ".") < 2 {
-		return u.Host
-	}
-	site, err := publicsuffix.EffectiveTLDPlusOne(u.Host)
-	if err != nil {
-		return u.Host
-	}
-	return site
-}
-
 // UnicodeHost returns Host as a person reads it. It is empty unless Host has
 // Punycode labels.
 func (u *URL) UnicodeHost() string {
@@ -116,7 +89,8 @@ const (
 	SendOrigin
 )
 
-// Target returns as much of u as e allows, for an authority.
+// Target returns as much of u as e allows, for an authority. A vendor gets
+// needless escapes decoded, since it may compare URLs letter by letter.
 func (u *URL) Target(e Exposure, method, action string) abi.Target {
 	t := abi.Target{
 		Scheme: u.Scheme, Host: u.Host, UnicodeHost: u.UnicodeHost(), Port: u.Port, Site: u.Site(),
@@ -127,11 +101,11 @@ func (u *URL) Target(e Exposure, method, action string) abi.Target {
 		t.URL, t.Userinfo, t.Path, t.Query, t.Fragment = u.href, u.Userinfo, u.Path, u.Query, u.Fragment
 		return t
 	case SendURL:
-		t.Path, t.Query = maskPath(u.Path), maskPairs(u.Query, 0)
+		t.Path, t.Query = maskPath(NormalEscapes(u.Path)), maskPairs(NormalEscapes(u.Query), 0)
 	case SendPath:
-		t.Path = maskPath(u.Path)
+		t.Path = maskPath(NormalEscapes(u.Path))
 	}
-	t.URL = u.Scheme + "://" + u.HostPort() + t.Path + prefixed("?", t.Query)
+	t.URL = u.Origin() + t.Path + prefixed("?", t.Query)
 	return t
 }
 
