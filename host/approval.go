@@ -3,13 +3,14 @@ package host
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
-	"github.com/belay/belay/host/internal/approvals"
+	"github.com/belay/belay/host/internal/rules"
+	"github.com/belay/belay/host/internal/state"
 )
 
 const defaultAnswerLife = 24 * time.Hour
@@ -76,9 +77,9 @@ type Scope string
 
 // The scopes.
 const (
-	ScopeOnce Scope = "once" // the next check of the URL
+	ScopeOnce Scope = "once" // the next check of the URL, by an agent that asked
 	ScopeURL  Scope = "url"
-	ScopeHost Scope = "host" // the host, on the same port
+	ScopeHost Scope = "host" // the host, under the same scheme and port
 	ScopeSite Scope = "site" // the registrable domain, by the Public Suffix List
 )
 
@@ -96,111 +97,95 @@ type Answer struct {
 // Approvals returns the pending requests and the grants and refusals that
 // stand, oldest first.
 func (h *Host) Approvals(ctx context.Context) ([]Approval, error) {
-	live, err := h.book.Live(ctx)
+	live, err := h.state.Approvals(ctx)
 	if err != nil {
 		return nil, err
 	}
 	all := make([]Approval, len(live))
 	for i, r := range live {
-		if all[i], err = approvalOf(r); err != nil {
-			return nil, err
-		}
+		all[i] = approvalOf(r)
 	}
 	return all, nil
 }
 
 // Approval returns one request. Those that have ended are kept for a week.
 func (h *Host) Approval(ctx context.Context, id string) (Approval, error) {
-	r, err := h.book.Get(ctx, typedID(id))
+	r, err := h.state.Approval(ctx, typedID(id))
 	if err != nil {
 		return Approval{}, requestError(id, err)
 	}
-	return approvalOf(r)
+	return approvalOf(r), nil
 }
 
 // Approve says yes to a pending request. Only a person may cause this call.
 func (h *Host) Approve(ctx context.Context, id string, a Answer) (Approval, error) {
 	switch a.Scope = cmp.Or(a.Scope, ScopeOnce); a.Scope {
 	case ScopeOnce, ScopeURL, ScopeHost, ScopeSite:
-		return h.answer(ctx, id, approvals.Approved, a)
+		return h.answer(ctx, id, rules.StatusApproved, a)
 	default:
 		return Approval{}, fmt.Errorf("%w: the scope is once, url, host or site, not %q", ErrInvalidAnswer, a.Scope)
 	}
 }
 
-// Deny says no to a pending request, which blocks its URL for every agent,
-// method and action.
+// Deny says no to a pending request, which blocks its page under every spelling,
+// and for every agent, method and action.
 func (h *Host) Deny(ctx context.Context, id string, a Answer) (Approval, error) {
 	if a.Scope = cmp.Or(a.Scope, ScopeURL); a.Scope != ScopeURL {
 		return Approval{}, fmt.Errorf("%w: a refusal covers one URL; put a host on the deny list", ErrInvalidAnswer)
 	}
-	return h.answer(ctx, id, approvals.Refused, a)
+	return h.answer(ctx, id, rules.StatusRefused, a)
 }
 
 func (h *Host) answer(ctx context.Context, id, status string, a Answer) (Approval, error) {
 	if a.For < 0 {
 		return Approval{}, fmt.Errorf("%w: it cannot stand for a negative time", ErrInvalidAnswer)
 	}
-	r, err := h.book.Answer(ctx, typedID(id), approvals.Answer{
+	r, err := h.state.Answer(ctx, typedID(id), state.Answer{
 		Status: status, Scope: string(a.Scope), For: cmp.Or(a.For, defaultAnswerLife), By: a.By,
 	})
 	if err != nil {
 		return Approval{}, requestError(id, err)
 	}
-	if err := h.book.CloseSettled(ctx, r); err != nil {
+	if err := h.state.CloseSettled(ctx, &r); err != nil {
 		h.log.Warn("the answer is stored, but requests that it also settles are still pending", "error", err)
 	}
-	return h.answered(r)
+	return h.answered(r), nil
 }
 
 // Revoke takes back a grant or a refusal. by names the person, for the log.
 func (h *Host) Revoke(ctx context.Context, id, by string) (Approval, error) {
-	r, err := h.book.Revoke(ctx, typedID(id), by)
+	r, err := h.state.Revoke(ctx, typedID(id), by)
 	if err != nil {
 		return Approval{}, requestError(id, err)
 	}
-	return h.answered(r)
+	return h.answered(r), nil
 }
 
-func (h *Host) answered(r approvals.Request) (Approval, error) {
-	a, err := approvalOf(r)
-	if err == nil {
-		h.recordAnswer(a)
-	}
-	return a, err
+func (h *Host) answered(r rules.Approval) Approval {
+	a := approvalOf(r)
+	h.logAnswer(a)
+	return a
 }
 
 func typedID(id string) string { return strings.ToLower(strings.TrimSpace(id)) }
 
 func requestError(id string, err error) error {
-	if state, ok := errors.AsType[*approvals.StateError](err); ok {
-		err = fmt.Errorf("%w: it is %s", ErrConflict, state.Status)
-	} else if errors.Is(err, approvals.ErrNotFound) {
+	if wrong, ok := errors.AsType[*state.StatusError](err); ok {
+		err = fmt.Errorf("%w: it is %s", ErrConflict, wrong.Status)
+	} else if errors.Is(err, state.ErrNotFound) {
 		err = ErrNotFound
 	}
 	return fmt.Errorf("request %q: %w", id, err)
 }
 
-// evidence is the part of an [Approval] that is only ever shown.
-type evidence struct {
-	URL         string    `json:"url"`
-	UnicodeHost string    `json:"unicode_host,omitempty"`
-	Run         string    `json:"run,omitempty"`
-	Source      string    `json:"source,omitempty"`
-	Verdicts    []Verdict `json:"verdicts"`
-}
-
-func approvalOf(r approvals.Request) (Approval, error) {
-	var e evidence
-	if err := json.Unmarshal(r.Shown, &e); err != nil {
-		return Approval{}, fmt.Errorf("request %s is damaged: %w", r.ID, err)
-	}
+func approvalOf(a rules.Approval) Approval {
 	return Approval{
-		ID: r.ID, Status: Status(r.Status),
-		URL: e.URL, Host: r.Subject.Host, UnicodeHost: e.UnicodeHost, Site: r.Subject.Site,
-		Method: r.Subject.Method, Action: Action(r.Subject.Action),
-		Agents: append([]string{}, r.Agents...), Run: e.Run, Source: e.Source,
-		Code: Code(r.Findings.Code()), Findings: r.Findings.Strings(), Verdicts: e.Verdicts,
-		Created: r.Created, Expires: r.Expires, Scope: Scope(r.Scope), By: r.By, Answered: r.Answered,
-	}, nil
+		ID: a.ID, Status: Status(a.Status),
+		URL: a.Shown.URL, Host: a.Subject.Host, UnicodeHost: a.Shown.UnicodeHost, Site: a.Subject.Site,
+		Method: a.Subject.Method, Action: Action(a.Subject.Action),
+		Agents: slices.DeleteFunc(append([]string{}, a.Agents...), func(name string) bool { return name == "" }),
+		Run:    a.Shown.Run, Source: a.Shown.Source,
+		Code: Code(a.Findings.Code()), Findings: a.Findings.Strings(), Verdicts: verdictsOf(a.Shown.Verdicts),
+		Created: a.Created, Expires: a.Expires, Scope: Scope(a.Scope), By: a.By, Answered: a.Answered,
+	}
 }

@@ -302,8 +302,15 @@ func TestObserveAllowsAndAsksNobody(t *testing.T) {
 	}
 
 	strict := Request{URL: page, Agent: "strict"}
-	r.approve(r.expectOf(strict, "ask unsafe").Approval, Answer{})
-	r.expect(page, "allow approved would allow")
+	if d := r.expectOf(strict, "block unsafe"); d.Strikes != 1 {
+		t.Errorf("observing counted against an enforced agent: %+v", d)
+	}
+	id := r.expectOf(strict, "ask unsafe").Approval
+	r.approve(id, Answer{})
+
+	observed := openRig(t, r.store, Options{}, "mode = 'observe'")
+	observed.vendor.says(abi.Unsafe)
+	observed.expectOf(strict, "allow approved would allow")
 	r.expectOf(strict, "allow approved")
 }
 
@@ -315,7 +322,8 @@ func TestBudgets(t *testing.T) {
 	if !maps.Equal(counts, map[Code]int{CodeSafe: 3, CodeBudget: 7}) {
 		t.Errorf("got %v", counts)
 	}
-	r.expectCalls(r.vendor, 3)
+	calls := len(r.vendor.targets())
+	r.expectOf(Request{URL: "https://new.test/", Run: "a"}, "block budget")
 
 	thrifty := Request{URL: page, Run: "b", Agent: "thrifty"}
 	r.expectOf(thrifty, "allow safe")
@@ -323,7 +331,7 @@ func TestBudgets(t *testing.T) {
 		r.expectOf(Request{URL: "https://new.test/", Run: "b", Agent: "thrifty"}, "block budget")
 	}
 	r.expectOf(thrifty, "allow safe cached")
-	r.expectCalls(r.vendor, 4)
+	r.expectCalls(r.vendor, calls+1)
 }
 
 func TestOverlappingChecksShareOneLookupAndOneStrike(t *testing.T) {
@@ -366,7 +374,7 @@ func TestCancelledCallerTakesNobodyWithIt(t *testing.T) {
 }
 
 func TestSlowSafeDoesNotUndoANewerFlag(t *testing.T) {
-	for action, slowGets := range map[Action]string{Fetch: "block unsafe", Click: "allow safe"} {
+	for _, action := range []Action{Fetch, Click} {
 		synctest.Test(t, func(t *testing.T) {
 			slow := newRig(t, "")
 			slow.vendor.saysSlowly(abi.Safe)
@@ -377,8 +385,8 @@ func TestSlowSafeDoesNotUndoANewerFlag(t *testing.T) {
 			quick := openRig(t, slow.store, Options{}, "")
 			quick.vendor.says(abi.Unsafe)
 			quick.expect(page, "block unsafe")
-			if got := brief(<-done); got != slowGets {
-				t.Errorf("the slow %s got %q, want %q", action, got, slowGets)
+			if got := brief(<-done); got != "block unsafe" {
+				t.Errorf("the slow %s got %q", action, got)
 			}
 			if d := quick.Check(t.Context(), Request{URL: page, Action: action}); d.Code != CodeUnsafe {
 				t.Errorf("the cache was refilled: %+v", d)

@@ -1,6 +1,12 @@
 package host
 
-import "github.com/belay/belay/sdk/abi"
+import (
+	"fmt"
+
+	"github.com/belay/belay/host/internal/rules"
+	"github.com/belay/belay/host/internal/weburl"
+	"github.com/belay/belay/sdk/abi"
+)
 
 // A Decision answers a [Request]. Go ahead only if Outcome is [Allow].
 type Decision struct {
@@ -17,8 +23,11 @@ type Decision struct {
 	Strikes int `json:"strikes"`
 	// Cached reports that every verdict came from the cache.
 	Cached bool `json:"cached"`
+	// DryRun repeats the request's: the decision has not been recorded.
+	DryRun bool `json:"dry_run,omitempty"`
 	// Approval is the id of the request that waits for a person, or of the grant
-	// that allowed the URL. An [Ask] has none if the store is failing.
+	// that allowed the URL. An [Ask] has none if the store is failing, or if
+	// it is a dry run and nobody has been asked yet.
 	Approval string `json:"approval,omitempty"`
 	// Verdicts are for people: they hold vendors' text.
 	Verdicts []Verdict `json:"verdicts"`
@@ -72,9 +81,11 @@ const Unavailable abi.Verdict = "unavailable"
 
 // A Verdict is what one authority said.
 type Verdict struct {
-	Authority  string       `json:"authority"`
-	Verdict    abi.Verdict  `json:"verdict"`
-	PageType   string       `json:"page_type,omitempty"`
+	Authority string      `json:"authority"`
+	Verdict   abi.Verdict `json:"verdict"`
+	PageType  string      `json:"page_type,omitempty"`
+	// PageTypes, if set, are all that apply. PageType is the first of them.
+	PageTypes  []string     `json:"page_types,omitempty"`
 	Risk       float64      `json:"risk"`
 	Confidence float64      `json:"confidence"`
 	Reason     string       `json:"reason"`
@@ -82,27 +93,36 @@ type Verdict struct {
 	Cached     bool         `json:"cached"`
 }
 
-func verdictOf(authority string, r abi.Result, cached bool) Verdict {
-	if r.Signals == nil {
-		r.Signals = []abi.Signal{}
+// decision returns a result as the caller gets it, which in observe mode allows.
+func (c *check) decision(r rules.Result) Decision {
+	d := Decision{
+		Outcome: Outcome(r.Outcome), Code: Code(r.Code), Message: r.Message, Strikes: r.Strikes,
+		Cached: len(r.Verdicts) > 0, DryRun: c.request.DryRun, Approval: r.Approval, Verdicts: verdictsOf(r.Verdicts),
 	}
-	return Verdict{
-		Authority: authority, Verdict: r.Verdict, PageType: r.PageType, Risk: r.Risk, Confidence: r.Confidence,
-		Reason: r.Reason, Signals: r.Signals, Cached: cached,
+	for i := range r.Verdicts {
+		d.Cached = d.Cached && r.Verdicts[i].Cached
 	}
+	if c.request.URL != nil {
+		d.URL = c.request.URL.String()
+	} else {
+		d.URL = weburl.Mask(c.text)
+	}
+	if c.policy != nil && c.policy.Observe {
+		if d.Outcome != Allow {
+			d.Message = fmt.Sprintf("Belay is only observing, so go ahead. Enforcing, it would %s (%s).", d.Outcome, d.Code)
+		}
+		d.Outcome, d.Would, d.Approval = Allow, d.Outcome, ""
+	}
+	return d
 }
 
-func allowed(code Code, why string) Decision {
-	return Decision{Outcome: Allow, Code: code, Message: "Belay allowed this URL: " + why + "."}
+// verdictsOf gives no list as nil, which JSON would show as null.
+func verdictsOf(verdicts []rules.Verdict) []Verdict {
+	all := make([]Verdict, len(verdicts))
+	for i, v := range verdicts {
+		if all[i] = Verdict(v); v.Signals == nil {
+			all[i].Signals = []abi.Signal{}
+		}
+	}
+	return all
 }
-
-func blocked(code Code, why, instead string) Decision {
-	return Decision{Outcome: Block, Code: code, Message: "Belay blocked this URL: " + why + ". " + instead}
-}
-
-// What a model can do instead of opening a blocked URL.
-const (
-	useAnother   = "Use another source."
-	anotherOrTry = "Use another source, or try again: if the flag stands, it goes to a person."
-	tellTheUser  = "Finish with what you have, and tell the user."
-)

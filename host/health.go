@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/belay/belay/cache"
+	"github.com/belay/belay/host/internal/authority"
 	"github.com/belay/belay/sdk/abi"
 )
 
@@ -65,17 +65,16 @@ func (h *Host) Health(ctx context.Context) (Health, error) {
 	}
 	h.mu.RUnlock()
 
-	storeErr := h.store.Update(ctx, "probe/health", func([]byte) (cache.Record, error) {
-		return cache.Record{Value: []byte("ok"), TTL: time.Minute}, nil
-	})
-	for i, m := range s.authorities {
-		state, err := m.Health(ctx)
-		storeErr = cmp.Or(storeErr, err)
-		health.Authorities = append(health.Authorities, AuthorityHealth{
-			Name: m.Name(), Module: s.Authorities[i].Module, Digest: m.Digest(), Info: m.Info(),
-			Endpoint: state.Endpoint, KeyMissing: state.NeedsKey && !state.HasKey, CallsToday: state.CallsToday,
-			Failures: state.Failures, PausedUntil: state.PausedUntil, Cause: state.Cause,
-		})
+	storeErr := h.state.Probe(ctx)
+	for i, a := range s.authorities {
+		report := AuthorityHealth{Name: s.Authorities[i].Name, Module: s.Authorities[i].Module, Info: a.Info()}
+		if wasm, ok := a.(*authority.Wasm); ok {
+			state, err := wasm.Health(ctx)
+			storeErr = cmp.Or(storeErr, err)
+			report.Digest, report.Endpoint, report.KeyMissing = wasm.Digest(), state.Endpoint, state.NeedsKey && !state.HasKey
+			report.CallsToday, report.Failures, report.PausedUntil, report.Cause = state.CallsToday, state.Failures, state.PausedUntil, state.Cause
+		}
+		health.Authorities = append(health.Authorities, report)
 	}
 	health.Channels, err = s.channelHealth(ctx)
 	if storeErr = cmp.Or(storeErr, err); storeErr != nil {

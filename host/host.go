@@ -14,26 +14,27 @@ import (
 	"github.com/belay/belay/cache/memory"
 	"github.com/belay/belay/cache/redis"
 	"github.com/belay/belay/cache/sqlite"
-	"github.com/belay/belay/host/internal/approvals"
+	"github.com/belay/belay/host/internal/audit"
 	"github.com/belay/belay/host/internal/config"
 	"github.com/belay/belay/host/internal/flight"
-	"github.com/belay/belay/host/internal/journal"
+	"github.com/belay/belay/host/internal/rules"
+	"github.com/belay/belay/host/internal/state"
 )
 
 var errClosed = errors.New("the host is closed")
 
 // A Host applies the rules. It is safe for concurrent use.
 type Host struct {
-	opts    Options
-	paths   Paths
-	log     *slog.Logger
-	now     func() time.Time
-	store   cache.Store
-	book    approvals.Book
-	journal *journal.Journal
+	opts   Options
+	paths  Paths
+	log    *slog.Logger
+	now    func() time.Time
+	store  cache.Store
+	state  *state.Store
+	events *audit.Writer
 
-	inquiries flight.Group[inquiryKey, ruling]
-	prompts   flight.Group[string, struct{}]
+	lookups flight.Group[lookupKey, []rules.Reply]
+	prompts flight.Group[string, struct{}]
 
 	// life ends at Close, and with it the background work.
 	life       context.Context
@@ -72,12 +73,12 @@ func Open(ctx context.Context, opts Options) (*Host, error) {
 	if h.store, err = h.openStore(ctx, s.Config); err != nil {
 		return nil, err
 	}
-	h.book = approvals.Book{Store: h.store, Now: func() time.Time { return h.now() }}
+	h.state = state.New(h.store, func() time.Time { return h.now() })
 	if err := h.load(ctx, s); err != nil {
 		return nil, errors.Join(err, h.closeStore())
 	}
 	h.setup = s
-	h.journal = journal.New(h.store, h.log)
+	h.events = audit.NewWriter(h.store, h.log)
 	h.life, h.end = context.WithCancel(context.Background())
 	h.background.Go(h.watch)
 	h.background.Go(h.refreshLists)
@@ -118,7 +119,7 @@ func (h *Host) Close() error {
 	if s == nil {
 		return nil
 	}
-	return errors.Join(s.close(), h.journal.Close(), h.closeStore())
+	return errors.Join(s.close(), h.events.Close(), h.closeStore())
 }
 
 // acquire returns the current setup, which stays whole until it is released.

@@ -97,16 +97,3 @@ func (h *Host) blockLists() (blocklist.Set, error) {
 }
 
 func (h *Host) listsFolder() string { return filepath.Join(h.paths.State, "lists") }
-
-// blockListed blocks a URL that a subscribed list holds.
-func (c *check) blockListed() (d Decision, ok bool, err error) {
-	name, err := c.setup.blockLists.Match(c.url)
-	switch {
-	case name != "":
-		return blocked(CodeBlockList, "it is on a block list ("+name+")", useAnother), true, nil
-	case err != nil:
-		return Decision{}, false, partError{"block list", err}
-	default:
-		return Decision{}, false, nil
-	}
-}

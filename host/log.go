@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -24,7 +25,7 @@ type Event struct {
 	Method string    `json:"method,omitempty"`
 	Action Action    `json:"action,omitempty"`
 
-	VendorCalls int `json:"vendor_calls,omitempty"` // ahead of the verdicts, where a skim finds it
+	VendorCalls int `json:"vendor_calls,omitempty"`
 
 	// Decision is whole in an [EventDecision]. An answer has the URL, the code and
 	// the id of its request.
@@ -97,18 +98,24 @@ func (h *Host) entries(ctx context.Context, f LogFilter) iter.Seq2[cache.Entry, 
 			yield(cache.Entry{}, err)
 			return
 		}
-		h.journal.Flush()
+		h.events.Flush()
 		for entry, err := range h.store.Log(ctx, query) {
 			if err != nil {
 				yield(entry, fmt.Errorf("reading the log: %w", err))
 				return
 			}
-			selected := domain == "" || strings.HasSuffix("."+skimOf(entry.Data).host(), "."+domain)
-			if selected && !yield(entry, nil) {
+			if (domain == "" || isUnder(entry, domain)) && !yield(entry, nil) {
 				return
 			}
 		}
 	}
+}
+
+// isUnder reports whether an entry is about domain or one of its subdomains. A
+// damaged one is, so that whoever reads it says so.
+func isUnder(entry cache.Entry, domain string) bool {
+	var e struct{ Host string }
+	return entry.Site == domain || json.Unmarshal(entry.Data, &e) != nil || strings.HasSuffix("."+e.Host, "."+domain)
 }
 
 func decodeEvent(entry cache.Entry) (Event, error) {
@@ -142,22 +149,22 @@ func (f LogFilter) query() (q cache.Query, domain string, err error) {
 	return q, u.Host, nil
 }
 
-// record logs a decision.
-func (c *check) record(d Decision) {
+// log logs a decision.
+func (c *check) log(d Decision) {
 	e := Event{
-		Kind: EventDecision, Decision: d, Source: c.source, VendorCalls: c.vendorCalls,
-		Agent: clip(c.req.Agent), Run: clip(c.req.Run), Method: clip(c.req.Method), Action: Action(clip(string(c.req.Action))),
+		Kind: EventDecision, Decision: d, Source: c.facts.Source, VendorCalls: c.vendorCalls,
+		Agent: clip(c.request.Agent), Run: clip(c.request.Run), Method: clip(c.request.Method), Action: Action(clip(c.request.Action)),
 	}
-	if c.url != nil {
-		e.URL = c.url.Masked()
+	if c.request.URL != nil {
+		e.URL = c.request.URL.Masked()
 	}
-	c.host.append(c.setup, e, c.url)
+	c.host.append(c.setup, e, c.request.URL)
 }
 
 func clip(name string) string { return name[:min(len(name), maxName)] }
 
-// recordAnswer logs what a person did, and does not leave it in a buffer.
-func (h *Host) recordAnswer(a Approval) {
+// logAnswer logs what a person did, and does not leave it in a buffer.
+func (h *Host) logAnswer(a Approval) {
 	s, err := h.acquire()
 	if err != nil {
 		return
@@ -173,20 +180,20 @@ func (h *Host) recordAnswer(a Approval) {
 	}
 	u, _ := weburl.Parse(a.Host) // if it fails, the event merely lacks its host
 	h.append(s, e, u)
-	h.journal.Flush()
+	h.events.Flush()
 }
 
 // append logs an event about u, which may be nil.
 func (h *Host) append(s *setup, e Event, u *weburl.URL) {
 	e.Time = h.now().UTC()
-	labels := cache.Labels{Run: e.Run, Agent: e.Agent, Outcome: string(e.enforced())}
+	labels := cache.Labels{Run: e.Run, Agent: e.Agent, Outcome: string(cmp.Or(e.Would, e.Outcome))}
 	if u != nil {
 		e.Host, labels.Site = u.Host, u.Site()
 	}
-	data, err := e.encode()
+	data, err := json.Marshal(&e)
 	if err != nil {
 		h.log.Error("an event could not be logged", "error", err)
 		return
 	}
-	h.journal.Add(cache.Entry{Time: e.Time, Labels: labels, Data: data}, s.LogRetention)
+	h.events.Add(cache.Entry{Time: e.Time, Labels: labels, Data: data}, s.LogRetention)
 }

@@ -4,12 +4,9 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/belay/belay/host/internal/finding"
 	"github.com/belay/belay/host/internal/notify"
-	"github.com/belay/belay/host/internal/outbound"
 	"github.com/belay/belay/sdk/abi"
 )
 
@@ -69,20 +66,4 @@ func (h *Host) notice(ctx context.Context, id string) (notify.Request, error) {
 		ID: a.ID, Pending: a.Status == StatusPending,
 		URL: a.URL, Method: a.Method, Agents: a.Agents, Reasons: reasons, Data: a,
 	}, err
-}
-
-// outage names the authorities that are down, if nothing else stands against
-// the URL. One that only rejects this URL is not down.
-func outage(r ruling) (down []string) {
-	for _, f := range r.findings {
-		if f.Code != finding.Unavailable {
-			return nil
-		}
-	}
-	for _, v := range r.verdicts {
-		if v.Verdict == Unavailable && !strings.HasPrefix(v.Reason, outbound.BadURL) {
-			down = append(down, v.Authority)
-		}
-	}
-	return down
 }

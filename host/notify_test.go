@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/belay/belay/cache/memory"
-	"github.com/belay/belay/host/internal/outbound"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/internal/fakevendor"
 	"github.com/belay/belay/sdk/abi"
 )
@@ -79,8 +79,11 @@ func TestAnOutageCausesOneMessage(t *testing.T) {
 }
 
 func TestARejectedURLIsNoOutage(t *testing.T) {
-	rejected := Verdict{Authority: "vendor", Verdict: Unavailable, Reason: outbound.StatusFailure(400).Error()}
-	if down := outage(ruling{verdicts: []Verdict{rejected}}); down != nil {
-		t.Errorf("got %v", down)
+	events := announced(t, func(hosts [2]*rig) {
+		hosts[0].vendor.fails(rules.FailureDeclined)
+		hosts[0].raise(page)
+	})
+	if len(events) != 1 || events[0].Type == "outage" {
+		t.Errorf("got %+v", events)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"runtime"
 
 	"github.com/belay/belay/cache"
+	"github.com/belay/belay/host/internal/authority"
 )
 
 // Options configure [Open]. The zero value is what the belay command uses.
@@ -39,6 +40,9 @@ type Options struct {
 	// Compiling, if not nil, is called when a module has to be compiled, which
 	// takes a second or so the first time. done is called when that ends.
 	Compiling func(name string) (done func())
+
+	// native holds the authorities, by name, that are not to be loaded from a module.
+	native map[string]authority.Native
 }
 
 // Paths say where Belay keeps its files. All are absolute.

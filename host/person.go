@@ -2,12 +2,8 @@ package host
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
-
-	"github.com/belay/belay/host/internal/approvals"
 )
 
 const (
@@ -18,39 +14,13 @@ const (
 	maxAnswers = 50
 )
 
-// askPerson stores a request for a person, or joins the one that is pending.
-func (q *inquiry) askPerson(ctx context.Context, r ruling) (Decision, error) {
-	d := Decision{Outcome: Ask, Code: Code(r.findings.Code())}
-	if q.policy.Observe {
-		return d, nil
-	}
-	shown, err := json.Marshal(evidence{
-		URL: q.url.Masked(), UnicodeHost: q.url.UnicodeHost(), Run: q.req.Run, Source: q.source, Verdicts: r.verdicts,
-	})
-	if err != nil {
-		return Decision{}, err
-	}
-	draft := approvals.Request{Subject: q.subject, Findings: r.findings, Stance: q.stance(), Shown: shown}
-	request, isNew, err := q.host.book.Ask(ctx, draft, q.req.Agent)
-	if err != nil {
-		return Decision{}, err
-	}
-	if isNew {
-		q.setup.notifier.Announce(ctx, request.ID, outage(r))
-	}
-	d.Approval = request.ID
-	d.Message = fmt.Sprintf("Belay is holding this URL for a person to decide (request %s): %s. "+
-		"Do not open it another way. Tell the user, and carry on without it or try again later.", request.ID, r.findings)
-	return d, nil
-}
-
 // withPerson decides, and decides again each time that the request it raised is
 // settled in time.
 func (h *Host) withPerson(ctx context.Context, wait time.Duration, decide func() Decision) Decision {
 	d := decide()
 	deadline := time.Now().Add(wait)
 	for range maxAnswers {
-		if d.Outcome != Ask || d.Approval == "" || !h.settled(ctx, d.Approval, deadline) {
+		if d.Outcome != Ask || d.Approval == "" || d.DryRun || !h.settled(ctx, d.Approval, deadline) {
 			break
 		}
 		d = decide()

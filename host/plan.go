@@ -1,12 +1,12 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 
-	"github.com/belay/belay/host/internal/config"
+	"github.com/belay/belay/host/internal/authority"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/host/internal/weburl"
 	"github.com/belay/belay/sdk/abi"
 )
@@ -14,8 +14,8 @@ import (
 // A Plan shows a person which pages of a site will need them.
 type Plan struct {
 	Host string `json:"host"`
-	// Home is what the lists or the address rule make of the site's home page, if
-	// they have a say.
+	// Home is what the policy or the address rule makes of the site's home page, if
+	// either has a say.
 	Home *Expectation `json:"home,omitempty"`
 	// Catalogues has an entry for each authority that keeps one.
 	Catalogues []Catalogue `json:"catalogues"`
@@ -56,7 +56,7 @@ type Expectation struct {
 func (h *Host) Plan(ctx context.Context, domain string) (Plan, error) {
 	u, err := weburl.Parse(domain)
 	if err == nil {
-		u, err = weburl.Parse(u.Scheme + "://" + u.HostPort())
+		u, err = weburl.Parse(u.Origin())
 	}
 	if err != nil {
 		return Plan{}, fmt.Errorf("%q is not a domain: %w", domain, err)
@@ -67,76 +67,77 @@ func (h *Host) Plan(ctx context.Context, domain string) (Plan, error) {
 	}
 	defer s.release()
 	agent, _ := FromContext(ctx)
-	p := planner{check{host: h, setup: s, policy: s.Policy(agent), url: u}}
+	p := planner{s, s.Policy(agent)}
 
 	plan := Plan{Host: u.HostPort(), Catalogues: []Catalogue{}, PathRules: []PlannedPage{}}
-	if e, ok := p.beforeAuthorities(u); ok {
+	if e := p.expect(u.String(), -1, abi.Result{}); e.Code != CodeSafe {
 		plan.Home = &e
 	}
-	for _, m := range s.authorities {
-		if slices.Contains(m.Info().Ops, abi.OpPlan) {
-			plan.Catalogues = append(plan.Catalogues, p.catalogue(ctx, m))
+	for i, a := range s.authorities {
+		if wasm, ok := a.(*authority.Wasm); ok && slices.Contains(a.Info().Ops, abi.OpPlan) {
+			plan.Catalogues = append(plan.Catalogues, p.catalogue(ctx, i, wasm, u))
 		}
-		for _, pageType := range m.Info().PageTypes {
-			if !m.Remote() {
-				plan.PathRules = append(plan.PathRules, PlannedPage{Type: pageType, Expectation: p.restricted(pageType)})
+		for _, pageType := range a.Info().PageTypes {
+			if a.Info().Remote == nil {
+				e := Expectation{string(p.policy.Treatment(pageType)), CodeRestricted}
+				plan.PathRules = append(plan.PathRules, PlannedPage{Type: pageType, Expectation: e})
 			}
 		}
 	}
 	return plan, nil
 }
 
-// A planner is a check of a site's home page that decides nothing.
-type planner struct{ check }
+// A planner puts supposed facts to the rules.
+type planner struct {
+	setup  *setup
+	policy *rules.Policy
+}
 
-func (p planner) catalogue(ctx context.Context, m *member) Catalogue {
-	c := Catalogue{Authority: m.Name(), Pages: []PlannedPage{}}
-	if m.Remote() && p.url.Private(p.setup.PublicRanges) {
+func (p planner) catalogue(ctx context.Context, i int, wasm *authority.Wasm, home *weburl.URL) Catalogue {
+	a := &p.policy.Authorities[i]
+	c := Catalogue{Authority: a.Name, Pages: []PlannedPage{}}
+	if a.Remote && home.Private(p.policy.PublicRanges) {
 		c.Error = "a private host is never sent to a vendor"
 		return c
 	}
-	known, err := m.Plan(ctx, m.Target(p.url, "GET", string(Fetch)))
+	known, err := wasm.Plan(ctx, wasm.Target(home, "GET", string(Fetch)))
 	if err != nil {
 		c.Error = err.Error()
 		return c
 	}
 	c.Found, c.Language = known.Found, known.Language
 	for _, page := range known.Pages {
-		c.Pages = append(c.Pages, PlannedPage{Type: page.Type, URL: page.URL, Expectation: p.expect(page)})
+		e := p.expect(page.URL, i, abi.Result{Verdict: page.Verdict, PageType: page.Type, Confidence: 1})
+		if page.Verdict == abi.Restricted && e.Code == CodeSafe {
+			e.Code = CodeRestricted // and waived
+		}
+		c.Pages = append(c.Pages, PlannedPage{Type: page.Type, URL: page.URL, Expectation: e})
 	}
 	return c
 }
 
-func (p planner) expect(page abi.Page) Expectation {
-	u, err := weburl.Parse(page.URL)
-	if err != nil {
-		return Expectation{config.Block, CodeInvalidURL}
+// expect returns what the first check of a link gives if one authority says
+// result, and all others that it is safe.
+func (p planner) expect(url string, authority int, result abi.Result) Expectation {
+	request := Request{URL: url, DryRun: true}.complete(context.Background()).parse()
+	facts := rules.Facts{Known: rules.NeedProvenance | rules.NeedState | rules.NeedVerdicts, Source: "a plan"}
+	for i := range p.policy.Authorities {
+		facts.Replies = append(facts.Replies, rules.Reply{Result: abi.Result{Verdict: abi.Safe, Confidence: 1}})
+		if i == authority {
+			facts.Replies[i].Result = result
+		}
 	}
-	if e, ok := p.beforeAuthorities(u); ok {
-		return e
+	step := rules.Decide(p.policy, &request, &facts)
+	if step.Need == rules.NeedBlockList {
+		var err error
+		if facts.BlockList, err = p.setup.blockLists.Match(request.URL); facts.BlockList == "" && err != nil {
+			return Expectation{string(Ask), CodeUnavailable}
+		}
+		facts.Known |= step.Need
+		step = rules.Decide(p.policy, &request, &facts)
 	}
-	switch page.Verdict {
-	case abi.Safe:
-		return Expectation{config.Allow, CodeSafe}
-	case abi.Restricted:
-		return p.restricted(page.Type)
-	default:
-		return Expectation{config.Flag, Code(page.Verdict)}
+	if r := &step.Result; r.Outcome == rules.Blocked && r.Strikes == 1 {
+		return Expectation{string(rules.Flag), Code(r.Code)}
 	}
-}
-
-func (p planner) beforeAuthorities(u *weburl.URL) (Expectation, bool) {
-	p.url = u
-	d, ok, err := p.lists()
-	if err != nil {
-		return Expectation{config.Ask, CodeUnavailable}, true
-	}
-	if !ok && u.Private(p.setup.PublicRanges) {
-		return Expectation{config.Flag, CodePrivateAddress}, true
-	}
-	return Expectation{string(d.Outcome), d.Code}, ok
-}
-
-func (p planner) restricted(pageType string) Expectation {
-	return Expectation{cmp.Or(p.policy.PageTypes[pageType], config.Flag), CodeRestricted}
+	return Expectation{string(step.Result.Outcome), Code(step.Result.Code)}
 }

@@ -81,7 +81,7 @@ func (h *Host) watch() {
 
 // watched returns the files of the setup as they were loaded and as they are.
 // Once a reload has failed, that includes the modules that the new text names:
-// mending one of those must be noticed too.
+// correcting one of those must be noticed too.
 func (h *Host) watched() (loaded, current files) {
 	h.mu.RLock()
 	loaded, failed := h.setup.files, h.reloadErr != nil

@@ -8,6 +8,9 @@ import (
 	"net/netip"
 	"strings"
 	"time"
+
+	"github.com/belay/belay/host/internal/rules"
+	"github.com/belay/belay/host/internal/weburl"
 )
 
 const (
@@ -32,6 +35,15 @@ type Request struct {
 	// Redirect is set if a redirect led to URL. The request then needs no
 	// provenance of its own, so only a harness may set it, never a model.
 	Redirect *Redirect `json:"redirect,omitempty"`
+
+	// Attempt names one try of an agent, such as a tool call. For five minutes,
+	// checks of the same request with the same agent, run and Attempt are one
+	// strike, spend one grant and count as one page. Only a harness may set it.
+	Attempt string `json:"attempt,omitempty"`
+
+	// DryRun gives the decision with no strike, flag, request or log entry, and
+	// spends no grant. It never waits. Vendors are still asked.
+	DryRun bool `json:"dry_run,omitempty"`
 
 	// Wait is how long to wait for a person before settling for [Ask].
 	Wait time.Duration `json:"-"`
@@ -58,8 +70,8 @@ const (
 	APIAuth   Action = "api_auth"   // send credentials
 )
 
-// Validate reports a method, action, agent or run for which [Host.Check] would
-// block with [CodeInvalidRequest]. It does not look at the URL.
+// Validate reports a method, action, agent, run or attempt for which [Host.Check]
+// would block with [CodeInvalidRequest]. It does not look at the URL.
 func (r Request) Validate() error {
 	r = r.complete(context.Background())
 	switch r.Action {
@@ -70,8 +82,8 @@ func (r Request) Validate() error {
 	if len(r.Method) > maxMethod || strings.Trim(r.Method, "ABCDEFGHIJKLMNOPQRSTUVWXYZ-") != "" {
 		return errors.New("the method must be an HTTP method, such as GET or POST")
 	}
-	if len(r.Agent) > maxName || len(r.Run) > maxName {
-		return fmt.Errorf("the agent and the run must each be at most %d bytes", maxName)
+	if len(r.Agent) > maxName || len(r.Run) > maxName || len(r.Attempt) > maxName {
+		return fmt.Errorf("the agent, the run and the attempt must each be at most %d bytes", maxName)
 	}
 	return nil
 }
@@ -83,6 +95,16 @@ func (r Request) complete(ctx context.Context) Request {
 	r.Method = cmp.Or(strings.ToUpper(r.Method), "GET")
 	r.Action = cmp.Or(Action(strings.ToLower(string(r.Action))), Fetch)
 	return r
+}
+
+// parse returns a complete request as the rules take it.
+func (r Request) parse() rules.Request {
+	parsed := rules.Request{
+		Error: r.Validate(), Method: r.Method, Action: string(r.Action), Agent: r.Agent, Run: r.Run,
+		Attempt: r.Attempt, Redirect: (*rules.Redirect)(r.Redirect), DryRun: r.DryRun,
+	}
+	parsed.URL, parsed.URLError = weburl.Parse(r.URL)
+	return parsed
 }
 
 type (

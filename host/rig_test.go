@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/belay/belay/cache"
 	"github.com/belay/belay/cache/memory"
 	"github.com/belay/belay/host/internal/authority"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/sdk/abi"
 )
 
@@ -63,21 +65,17 @@ func openRig(t tb, store *faultyStore, opts Options, config string, vendorConfig
 	t.Helper()
 	r := &rig{t: t, offline: &script{}, vendor: &script{}, store: store}
 	opts.Store, opts.Logger = store, slog.New(slog.DiscardHandler)
-	opts.Config = config + `
-		[authorities.heuristics]
-		enabled = false
-		[authorities.vendor]
-		module = "kovrex"
-		endpoint = "http://127.0.0.1:1"
-		key_env = "BELAY_TEST_UNSET"
-		` + fmt.Sprint(vendorConfig...)
+	opts.Config = config + "\n[authorities.heuristics]\nenabled = false\n[authorities.vendor]\n" + fmt.Sprint(vendorConfig...)
+	opts.native = map[string]authority.Native{
+		"pagetype": {Description: abi.Info{Name: "pagetype", PageTypes: []string{"login", "checkout", "upload", "write"}}, Func: r.offline.ask},
+		"vendor":   {Description: abi.Info{Name: "vendor", Remote: &abi.Remote{}}, Func: r.vendor.ask},
+	}
 	var err error
 	if r.Host, err = Open(t.Context(), opts); err != nil {
 		t.Fatalf("%v", err)
 	}
 	t.Cleanup(func() { r.Close() })
 	r.now = func() time.Time { return time.Now().Add(time.Duration(r.ahead.Load())) }
-	r.setup.authorities[0].ask, r.setup.authorities[1].ask = r.offline.ask, r.vendor.ask
 	return r
 }
 
@@ -165,6 +163,11 @@ type script struct {
 
 func (s *script) says(v abi.Verdict) { s.gives(abi.Result{Verdict: v}) }
 
+// fails has the script give no verdict, for that kind of cause.
+func (s *script) fails(kind rules.Failure) {
+	s.gives(abi.Result{Verdict: Unavailable, Reason: string(kind)})
+}
+
 func (s *script) gives(r abi.Result) {
 	s.does(func(context.Context, abi.Target) abi.Result { return r })
 }
@@ -201,14 +204,16 @@ func (s *script) ask(ctx context.Context, t abi.Target) (abi.Result, error) {
 	if answer == nil {
 		return abi.Result{Verdict: abi.Safe}, nil
 	}
-	if result := answer(ctx, t); result.Verdict != Unavailable {
+	result := answer(ctx, t)
+	if result.Verdict != Unavailable {
 		return result, nil
 	}
-	return abi.Result{}, &authority.Failure{Cause: "HTTP 503", Detail: "the vendor's own words", Called: true}
+	kind := cmp.Or(rules.Failure(result.Reason), rules.FailureDown)
+	return abi.Result{}, &authority.Failure{Kind: kind, Cause: "HTTP 503", Detail: "the vendor's own words", Called: true}
 }
 
-func restrictedAs(pageType string) abi.Result {
-	return abi.Result{Verdict: abi.Restricted, PageType: pageType}
+func restrictedAs(pageTypes ...string) abi.Result {
+	return abi.Result{Verdict: abi.Restricted, PageTypes: pageTypes}
 }
 
 var errStore = errors.New("the disk is on fire")

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/belay/belay/host/internal/config"
 	"github.com/belay/belay/host/internal/links"
 	"github.com/belay/belay/host/internal/provenance"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/host/internal/weburl"
 )
 
@@ -111,41 +111,26 @@ func (h *Host) Inherit(ctx context.Context, run, parent string) error {
 	return provenance.Inherit(ctx, h.store, run, parent)
 }
 
-// hasProvenance also notes where the link came from.
-func (c *check) hasProvenance(ctx context.Context) (ok bool, err error) {
-	switch {
-	case c.policy.Provenance == config.ProvenanceOff:
-		return true, nil
-	case c.req.Redirect != nil:
-		c.source = "a redirect"
-		if from, err := weburl.Parse(c.req.Redirect.From); err == nil {
-			c.source += " from " + from.Host
-		}
-	default:
-		c.source, err = provenance.Source(ctx, c.host.store, c.req.Run, c.url, c.policy.Provenance == config.ProvenanceLinks)
+// source says in words where the run got the link from, or nothing.
+func (c *check) source(ctx context.Context) (string, error) {
+	r := &c.request
+	if r.Redirect == nil {
+		return provenance.Source(ctx, c.host.store, r.Run, r.URL, c.policy.Provenance == rules.ProvenanceLinks)
 	}
-	return c.source != "", err
-}
-
-func (c *check) lacksProvenance() Decision {
-	if c.req.Run == "" {
-		return blocked(CodeProvenance, "the policy allows only links that this run was shown, and the request names no run", tellTheUser)
+	if from, err := weburl.Parse(r.Redirect.From); err == nil {
+		return "a redirect from " + from.Host, nil
 	}
-	shown := "the user or a search"
-	if c.policy.Provenance == config.ProvenanceLinks {
-		shown = "the user, a search or a page that you read"
-	}
-	return blocked(CodeProvenance, "it did not come from "+shown,
-		"Search first and open a result exactly as it is given, or ask the user for the link.")
+	return "a redirect", nil
 }
 
 // noteOpened lets the links on an allowed page count. If that fails they merely
 // do not, so the decision stands.
-func (c *check) noteOpened(ctx context.Context, d Decision) {
-	if d.Outcome != Allow || c.policy.Provenance != config.ProvenanceLinks || c.req.Run == "" {
+func (c *check) noteOpened(ctx context.Context, outcome rules.Outcome) {
+	r := &c.request
+	if outcome != rules.Allowed || c.policy.Provenance != rules.ProvenanceLinks || r.Run == "" || r.Resource || r.DryRun {
 		return
 	}
-	if err := provenance.Opened(ctx, c.host.store, c.req.Run, c.url); err != nil {
-		c.host.log.Warn("the links on a page will have no provenance", "host", c.url.Host, "error", err)
+	if err := provenance.Opened(ctx, c.host.store, r.Run, r.URL); err != nil {
+		c.host.log.Warn("the links on a page will have no provenance", "host", r.URL.Host, "error", err)
 	}
 }

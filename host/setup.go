@@ -1,10 +1,10 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -14,28 +14,22 @@ import (
 	"github.com/belay/belay/host/internal/blocklist"
 	"github.com/belay/belay/host/internal/config"
 	"github.com/belay/belay/host/internal/notify"
-	"github.com/belay/belay/sdk/abi"
+	"github.com/belay/belay/host/internal/record"
+	"github.com/belay/belay/host/internal/rules"
 )
 
 // A setup is one configuration with its authorities loaded. A check uses one
 // from start to finish, and a reload replaces it as a whole.
 type setup struct {
 	*config.Config
-	authorities []*member
+	// authorities are in the order of the configuration's, and of each policy's.
+	authorities []authority.Authority
 	blockLists  blocklist.Set
 	notifier    *notify.Notifier
 	// files are what it was made from, as they were just before they were read.
 	files    files
 	fromFile bool
 	users    sync.WaitGroup
-}
-
-// A member is an authority with the user's thresholds for it.
-type member struct {
-	*authority.Authority
-	thresholds config.Thresholds
-	// ask is the authority's Check. Tests of the rules put a script in its place.
-	ask func(context.Context, abi.Target) (abi.Result, error)
 }
 
 // readSetup parses the configuration. A missing belay.toml means the defaults,
@@ -68,22 +62,46 @@ func (h *Host) load(ctx context.Context, s *setup) error {
 	for _, c := range s.Channels {
 		s.files.add(c.URLFile, c.KeyFile)
 	}
-	s.authorities = make([]*member, len(s.Authorities))
+	s.authorities = make([]authority.Authority, len(s.Authorities))
 	errs := make([]error, len(s.Authorities))
 	sideBySide(len(s.Authorities), func(i int) {
-		a := s.Authorities[i]
-		opened, err := authority.Open(ctx, a.Spec, env)
-		if errs[i] = s.locate(err, a.Name); err == nil {
-			s.authorities[i] = &member{opened, a.Thresholds, opened.Check}
+		spec := s.Authorities[i].Spec
+		if native, ok := h.opts.native[spec.Name]; ok {
+			native.Send = spec.Send
+			s.authorities[i] = native
+		} else if wasm, err := authority.Open(ctx, spec, env); err != nil {
+			errs[i] = s.locate(err, spec.Name)
+		} else {
+			s.authorities[i] = wasm
 		}
 	})
-	s.authorities = slices.DeleteFunc(s.authorities, func(m *member) bool { return m == nil })
-
-	if err := cmp.Or(errors.Join(errs...), s.RequirePageTypes(s.pageTypes())); err != nil {
+	err := errors.Join(errs...)
+	if err == nil {
+		err = s.completePolicies()
+	}
+	if err != nil {
 		return errors.Join(err, s.close())
 	}
 	s.notifier = h.startNotifier(s)
 	return nil
+}
+
+// completePolicies tells the policies of the authorities, and holds them to the
+// page types that those can report.
+func (s *setup) completePolicies() error {
+	var all []rules.Authority
+	var pageTypes []string
+	for i, a := range s.authorities {
+		info, table := a.Info(), &s.Authorities[i]
+		all = append(all, rules.Authority{
+			Name: table.Name, Remote: info.Remote != nil, PageTypes: info.PageTypes, Thresholds: table.Thresholds,
+			Config: record.Hash(a.Identity(), fmt.Sprint(table.Thresholds)),
+		})
+		pageTypes = append(pageTypes, info.PageTypes...)
+	}
+	s.SetAuthorities(all)
+	slices.Sort(pageTypes)
+	return s.RequirePageTypes(slices.Compact(pageTypes))
 }
 
 // locate places an authority's error, if there is one, in the file.
@@ -96,16 +114,6 @@ func (s *setup) locate(err error, name string) error {
 	return nil
 }
 
-// pageTypes returns the page types that the authorities can report.
-func (s *setup) pageTypes() []string {
-	var all []string
-	for _, m := range s.authorities {
-		all = append(all, m.Info().PageTypes...)
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
-}
-
 func (s *setup) release() { s.users.Done() }
 
 // close waits until nobody uses s.
@@ -115,8 +123,10 @@ func (s *setup) close() error {
 		s.notifier.Close()
 	}
 	var errs []error
-	for _, m := range s.authorities {
-		errs = append(errs, m.Close())
+	for _, a := range s.authorities {
+		if closer, ok := a.(io.Closer); ok {
+			errs = append(errs, closer.Close())
+		}
 	}
 	return errors.Join(errs...)
 }

@@ -5,15 +5,13 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"time"
 
-	"github.com/belay/belay/host/internal/pinned"
+	"github.com/belay/belay/host/internal/egress"
 	"github.com/belay/belay/host/internal/weburl"
 )
 
@@ -41,7 +39,7 @@ type Transport struct {
 	// itself, so behind one only the URL is checked, not where its name leads.
 	Proxy func(*http.Request) (*url.URL, error)
 
-	pools pinned.Pools
+	pools egress.Pools
 }
 
 // A RefusedError is the error for a request that was not allowed.
@@ -68,31 +66,31 @@ func (t *Transport) RoundTrip(r *http.Request) (*http.Response, error) {
 func (t *Transport) CloseIdleConnections() { t.pools.CloseIdleConnections() }
 
 // admit checks r, and returns the request to send and the way to send it.
-func (t *Transport) admit(r *http.Request) (*http.Request, pinned.Route, error) {
+func (t *Transport) admit(r *http.Request) (*http.Request, egress.Route, error) {
 	ctx, req := r.Context(), t.requestFor(r)
 	u, err := weburl.Parse(req.URL)
 	if err == nil {
 		req.URL = u.String()
 		if !namesHost(r.Host, u) {
-			return nil, pinned.Route{}, otherHost(u)
+			return nil, egress.Route{}, otherHost(u)
 		}
 	}
 	if !usePass(ctx, t.Checker, req) {
 		if d := t.Checker.Check(ctx, req); d.Outcome != Allow {
-			return nil, pinned.Route{}, &RefusedError{d}
+			return nil, egress.Route{}, &RefusedError{d}
 		}
 	}
 	if err != nil { // observe mode allows even this
-		return nil, pinned.Route{}, err
+		return nil, egress.Route{}, err
 	}
 
 	// net/url and a browser read some URLs differently, so send what was checked.
 	out := r.Clone(ctx)
 	if out.URL, err = url.Parse(req.URL); err != nil {
-		return nil, pinned.Route{}, errors.New("net/http cannot send this URL")
+		return nil, egress.Route{}, errors.New("net/http cannot send this URL")
 	}
 	out.Host = ""
-	route, err := t.route(out, u, req)
+	route, err := t.route(out, req)
 	return out.WithContext(context.WithValue(ctx, addressesKey{}, route.Addresses)), route, err
 }
 
@@ -135,42 +133,22 @@ func namesHost(header string, u *weburl.URL) bool {
 }
 
 func otherHost(u *weburl.URL) error {
-	d := blocked(CodeInvalidRequest, "the Host header names another host than the URL", "Put the host in the URL.")
-	d.URL, d.Verdicts = u.String(), []Verdict{}
-	return &RefusedError{d}
+	return &RefusedError{Decision{
+		URL: u.String(), Outcome: Block, Code: CodeInvalidRequest, Verdicts: []Verdict{},
+		Message: "Belay blocked this URL: the Host header names another host than the URL. Put the host in the URL.",
+	}}
 }
 
-func (t *Transport) route(out *http.Request, u *weburl.URL, req Request) (pinned.Route, error) {
+func (t *Transport) route(out *http.Request, req Request) (egress.Route, error) {
 	if t.Proxy != nil {
 		if proxy, err := t.Proxy(out); proxy != nil || err != nil {
-			return pinned.Route{Proxy: proxy}, err
+			return egress.Route{Proxy: proxy}, err
 		}
 	}
-	addrs := []netip.Addr{u.Addr}
-	if !u.Addr.IsValid() {
-		var err error
-		if addrs, err = t.resolve(out.Context(), out.URL.Hostname()); err != nil {
-			return pinned.Route{}, err
+	return egress.Resolver(t.Resolve).Route(out.Context(), out.URL.Hostname(), func(addrs []netip.Addr) error {
+		if d := t.Checker.CheckAddresses(out.Context(), req, addrs); d.Outcome != Allow {
+			return &RefusedError{d}
 		}
-	}
-	if d := t.Checker.CheckAddresses(out.Context(), req, addrs); d.Outcome != Allow {
-		return pinned.Route{}, &RefusedError{d}
-	}
-	return pinned.Route{Addresses: addrs}, nil
-}
-
-func (t *Transport) resolve(ctx context.Context, host string) (addrs []netip.Addr, err error) {
-	if t.Resolve != nil {
-		addrs, err = t.Resolve(ctx, host)
-	} else {
-		addrs, err = net.DefaultResolver.LookupNetIP(ctx, "ip", host)
-	}
-	if err == nil && len(addrs) == 0 {
-		err = fmt.Errorf("%s has no address", host)
-	}
-	addrs = slices.Clone(addrs)
-	for i, addr := range addrs {
-		addrs[i] = addr.Unmap()
-	}
-	return addrs, err
+		return nil
+	})
 }

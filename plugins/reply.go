@@ -54,7 +54,7 @@ func validateReply(reply *abi.Reply, op abi.Op) error {
 	case reply.Info != nil && op == abi.OpDescribe:
 		return validateInfo(reply.Info)
 	case reply.Result != nil && op == abi.OpCheck:
-		return validateResult(reply.Result)
+		return ValidateResult(reply.Result)
 	case reply.Plan != nil && op == abi.OpPlan:
 		return validatePlan(reply.Plan)
 	}
@@ -70,7 +70,9 @@ func count(conditions ...bool) (n int) {
 	return n
 }
 
-func validateResult(result *abi.Result) error {
+// ValidateResult holds a result to the protocol, and cuts prose that is too long.
+// Every result that a [Module] returns has passed it.
+func ValidateResult(result *abi.Result) error {
 	switch {
 	case !isVerdict(result.Verdict):
 		return notVerdict(result.Verdict)

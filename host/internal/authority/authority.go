@@ -1,195 +1,102 @@
-// Package authority joins a module to its configuration: it checks the pin,
-// gives the module its vendor, and turns whatever goes wrong into a [Failure].
+// Package authority asks those who judge URLs. Whatever an authority is made of,
+// [Ask] holds its reply to the same protocol and keeps the URL's secrets out of it.
 package authority
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"log/slog"
-	"time"
+	"slices"
 
-	"github.com/belay/belay/cache"
 	"github.com/belay/belay/host/internal/outbound"
-	"github.com/belay/belay/host/internal/record"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/host/internal/weburl"
 	"github.com/belay/belay/plugins"
 	"github.com/belay/belay/sdk/abi"
 )
 
-const (
-	defaultTimeout = 4 * time.Second
-	// maxAdvisedTimeout bounds how long a module, rather than the user, can
-	// make an agent wait.
-	maxAdvisedTimeout = 30 * time.Second
-)
-
-// A Spec is what the configuration says of one authority.
-type Spec struct {
-	Name string
-	// Module is a bundled name or an absolute path. SHA256, if set, pins it.
-	Module, SHA256 string
-
-	Endpoint, KeyEnv, KeyFile string
-	// Send is how much of a URL the vendor gets. Unset means weburl.SendURL.
-	Send weburl.Exposure
-	// Timeout covers the whole answer, retries included, but not the loading of
-	// the module. Zero means the module's advice, or else 4 seconds.
-	Timeout time.Duration
-	// PerMinute and PerDay limit the requests to the vendor. Zero means the
-	// module's advice and no cap, respectively.
-	PerMinute, PerDay int
-
-	Settings abi.JSON
-	Limits   plugins.Limits
+// An Authority gives verdicts. It is safe for concurrent use.
+type Authority interface {
+	// Info describes it. Its Remote is set if it calls a vendor.
+	Info() abi.Info
+	// Identity stands for all that shapes a verdict besides the target.
+	Identity() string
+	// Target returns as much of u as it may see.
+	Target(u *weburl.URL, method, action string) abi.Target
+	// Check returns the verdict. An error should be a [*Failure].
+	Check(ctx context.Context, target abi.Target) (abi.Result, error)
 }
 
-// Env is what all of a host's authorities share.
-type Env struct {
-	Store cache.Store
-	// CacheDir and Compiling are as in [plugins.Options].
-	CacheDir  string
-	Compiling func(name string) (done func())
-	// Log, if set, receives what modules write to standard error.
-	Log *slog.Logger
-}
+// A Failure says why an authority gave no verdict.
+type Failure = outbound.Failure
 
-// A SpecError is a mistake in a [Spec].
-type SpecError struct {
-	// Key is the configuration key at fault, such as "endpoint".
-	Key string
-	Err error
-}
-
-func (e *SpecError) Error() string { return e.Err.Error() }
-func (e *SpecError) Unwrap() error { return e.Err }
-
-func mistake(key, format string, args ...any) error {
-	return &SpecError{Key: key, Err: fmt.Errorf(format, args...)}
-}
-
-// An Authority is ready to be asked. It is safe for concurrent use.
-type Authority struct {
-	spec             Spec // with its defaults filled in
-	info             abi.Info
-	digest, identity string
-	module           *plugins.Module
-	breaker          *outbound.Breaker
-	client           *outbound.Client // nil for an offline authority
-	keyErr           error            // why the key could not be read
-}
-
-// Open checks spec against its module. It touches neither the store nor the
-// network, and loads no module whose description is remembered. A key that is
-// missing fails each check instead, so that allow lists go on working.
-func Open(ctx context.Context, spec Spec, env Env) (*Authority, error) {
-	a, err := prepare(ctx, spec, env)
-	if err != nil {
-		_ = a.Close()
-		return nil, err
+// Ask returns what a says of target, which is its view of u, and whether that
+// took a call to a vendor. A failure is a reply too.
+func Ask(ctx context.Context, a Authority, u *weburl.URL, target abi.Target) (reply rules.Reply, called bool) {
+	result, f := check(ctx, a, target)
+	if f != nil {
+		reply = rules.Reply{Result: abi.Result{Verdict: rules.NoVerdict, Reason: f.Error()}, Failure: f.Kind, Cause: f.Cause}
+		called = f.Called
+	} else {
+		reply, called = rules.Reply{Result: result}, a.Info().Remote != nil
 	}
-	a.spec.Timeout = cmp.Or(a.spec.Timeout, defaultTimeout)
-
-	var account string
-	if a.Remote() {
-		account = a.client.Quota.Account
-	}
-	a.identity = record.Hash(a.digest, string(a.spec.Settings), account, fmt.Sprint(int(a.spec.Send)))
-	// Whatever the user mends gives a new breaker, so that it shows at once.
-	breaker := record.Hash(spec.Name, a.identity, fmt.Sprint(a.spec.Timeout, spec.Limits))
-	a.breaker = outbound.NewBreaker(env.Store, breaker, a.spec.Timeout)
-	return a, nil
+	maskSecrets(&reply.Result, u)
+	return reply, called
 }
 
-// prepare returns an Authority to close even if it fails, with what it has learnt.
-func prepare(ctx context.Context, spec Spec, env Env) (*Authority, error) {
-	spec.Settings = cmp.Or(spec.Settings, "{}")
-	a := &Authority{spec: spec}
-	if err := a.describe(ctx, env); err != nil {
-		return a, err
+func check(ctx context.Context, a Authority, target abi.Target) (result abi.Result, f *Failure) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			f = &Failure{Cause: "the check crashed", Detail: fmt.Sprint(cause)}
+		}
+	}()
+	result, err := a.Check(ctx, target)
+	if f, ok := errors.AsType[*Failure](err); ok {
+		return result, f
+	} else if err != nil {
+		return result, &Failure{Cause: "it met an internal error", Detail: err.Error()}
 	}
-	return a, a.connect(env.Store)
+	result.Signals = slices.Clone(result.Signals) // they are edited from here on
+	if err := plugins.ValidateResult(&result); err != nil {
+		return result, &Failure{Cause: "its verdict is not valid", Detail: err.Error()}
+	}
+	return result, nil
 }
 
-// A Description is as much as could be learnt of an authority.
-type Description struct {
-	Digest string
-	// Info is empty unless the module matches its pin and accepts its settings.
-	Info abi.Info
-	// KeyErr is why the key cannot be read, if it cannot.
-	KeyErr error
+// maskSecrets hides what an authority quotes of u's secrets: an offline one sees
+// the whole URL, and its words are cached, logged and sent in messages.
+func maskSecrets(r *abi.Result, u *weburl.URL) {
+	if u.Masked() == u.String() {
+		return
+	}
+	r.Reason = u.MaskIn(r.Reason)
+	for i := range r.Signals {
+		s := &r.Signals[i]
+		s.Detail = u.MaskIn(s.Detail)
+		var value any
+		if json.Unmarshal([]byte(s.Value), &value) == nil && u.MaskIn(fmt.Sprint(value)) != fmt.Sprint(value) {
+			masked, _ := json.Marshal(maskStrings(value, u)) // it has just been JSON
+			s.Value = abi.JSON(masked)
+		}
+	}
 }
 
-// Inspect fails as [Open] would, but describes the authority all the same.
-func Inspect(ctx context.Context, spec Spec, env Env) (Description, error) {
-	a, err := prepare(ctx, spec, env)
-	_ = a.Close()
-	return Description{Digest: a.digest, Info: a.info, KeyErr: a.keyErr}, err
-}
-
-// Name returns the authority's name in the configuration.
-func (a *Authority) Name() string { return a.spec.Name }
-
-// Info returns the module's description of itself.
-func (a *Authority) Info() abi.Info { return a.info }
-
-// Digest returns the module's SHA-256, in hex.
-func (a *Authority) Digest() string { return a.digest }
-
-// Remote reports whether the authority calls a vendor.
-func (a *Authority) Remote() bool { return a.client != nil }
-
-// Identity stands for all that shapes a verdict besides the target. The key is
-// part of it, because a test key's synthetic verdicts must not outlive it.
-func (a *Authority) Identity() string { return a.identity }
-
-// Target returns as much of u as the authority may see.
-func (a *Authority) Target(u *weburl.URL, method, action string) abi.Target {
-	return u.Target(a.spec.Send, method, action)
-}
-
-// Close releases the module and the connections to the vendor.
-func (a *Authority) Close() error {
-	if a.Remote() {
-		a.client.HTTP.CloseIdleConnections()
+// maskStrings keeps a value's shape and numbers, which thresholds may read.
+func maskStrings(value any, u *weburl.URL) any {
+	switch v := value.(type) {
+	case string:
+		return u.MaskIn(v)
+	case []any:
+		for i := range v {
+			v[i] = maskStrings(v[i], u)
+		}
+	case map[string]any:
+		masked := make(map[string]any, len(v))
+		for name, field := range v {
+			masked[u.MaskIn(name)] = maskStrings(field, u)
+		}
+		return masked
 	}
-	if a.module == nil {
-		return nil
-	}
-	return a.module.Close()
-}
-
-// Health is how an authority has been doing, in all processes on the store.
-type Health struct {
-	Endpoint         string
-	NeedsKey, HasKey bool
-	// PausedUntil is zero unless the authority is paused now.
-	PausedUntil time.Time
-	// Cause is why its checks fail, if they do, and Failures how many in a row.
-	Cause    string
-	Failures int
-	// CallsToday counts the requests to the vendor since midnight UTC.
-	CallsToday int
-}
-
-// Health reads the authority's state from the store. It calls no vendor.
-func (a *Authority) Health(ctx context.Context) (Health, error) {
-	trouble, err := a.breaker.Trouble(ctx)
-	h := Health{Cause: trouble.Cause, Failures: trouble.Failures}
-	if trouble.PausedUntil.After(time.Now()) {
-		h.PausedUntil = trouble.PausedUntil
-	}
-	if !a.Remote() {
-		return h, err
-	}
-	h.Endpoint = a.client.Endpoint
-	h.NeedsKey = a.client.KeyHeader != ""
-	h.HasKey = h.NeedsKey && a.keyErr == nil
-	if a.keyErr != nil {
-		h.Cause = a.keyFailure().Error()
-	}
-	if err == nil {
-		h.CallsToday, err = a.client.Quota.Today(ctx)
-	}
-	return h, err
+	return value
 }

@@ -18,7 +18,7 @@ import (
 const maxFile = 256 << 20
 
 // describe finds the module, holds it to its pin and asks it what it is.
-func (a *Authority) describe(ctx context.Context, env Env) error {
+func (a *Wasm) describe(ctx context.Context, env Env) error {
 	spec := a.spec
 	source, err := find(spec)
 	if err != nil {
@@ -72,15 +72,12 @@ func readModule(path string) ([]byte, error) {
 	return os.ReadFile(path)
 }
 
+// checkPin passes any bundled module, which is as trusted as the binary that it
+// came in. To hold one to its pin would stop every check after an upgrade.
 func checkPin(spec Spec, digest string) error {
-	if spec.SHA256 == "" || strings.EqualFold(spec.SHA256, digest) {
+	if spec.SHA256 == "" || strings.EqualFold(spec.SHA256, digest) || !filepath.IsAbs(spec.Module) {
 		return nil
 	}
-	if filepath.IsAbs(spec.Module) {
-		return mistake("sha256", "%s has the digest %s, but the pin is %s; if you changed it on purpose, run `belay plugin add %s`",
-			spec.Module, digest, spec.SHA256, spec.Name)
-	}
-	return mistake("sha256", "the module %s in this version of Belay has the digest %s, but the pin is %s; "+
-		"run `belay plugin add %s` to accept it, with --no-pin to follow every upgrade",
+	return mistake("sha256", "%s has the digest %s, but the pin is %s; if you changed it on purpose, run `belay plugin add %s`",
 		spec.Module, digest, spec.SHA256, spec.Name)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/belay/belay/cache"
 	"github.com/belay/belay/host/internal/outbound"
 	"github.com/belay/belay/host/internal/record"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/host/internal/secret"
 	"github.com/belay/belay/host/internal/weburl"
 	"github.com/belay/belay/sdk/abi"
@@ -13,7 +14,7 @@ import (
 
 // connect gives a remote authority the endpoint and the key that the user chose.
 // A module's own endpoint is only ever a suggestion.
-func (a *Authority) connect(store cache.Store) error {
+func (a *Wasm) connect(store cache.Store) error {
 	spec, advice := &a.spec, a.info.Remote
 	if advice == nil {
 		return checkOffline(*spec)
@@ -93,6 +94,6 @@ func checkKey(spec Spec, advice *abi.Remote) error {
 }
 
 // keyFailure keeps the variable's name and the file's path from the model.
-func (a *Authority) keyFailure() *Failure {
-	return &Failure{Cause: "the key is missing or unreadable", Detail: a.keyErr.Error(), Blameless: true}
+func (a *Wasm) keyFailure() *Failure {
+	return &Failure{Kind: rules.FailureKey, Cause: "the key is missing or unreadable", Detail: a.keyErr.Error(), Blameless: true}
 }

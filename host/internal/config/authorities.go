@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/belay/belay/host/internal/authority"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/host/internal/weburl"
 	"github.com/belay/belay/sdk/abi"
 )
@@ -15,7 +16,7 @@ import (
 // An Authority is one [authorities.NAME] table that is switched on.
 type Authority struct {
 	authority.Spec
-	Thresholds Thresholds
+	Thresholds rules.Thresholds
 }
 
 type authorityTable struct {

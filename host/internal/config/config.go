@@ -16,6 +16,7 @@ import (
 
 	"github.com/belay/belay/host/internal/blocklist"
 	"github.com/belay/belay/host/internal/notify"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/internal/duration"
 )
 
@@ -25,14 +26,13 @@ const defaultLogRetention = 30 * duration.Day
 type Config struct {
 	Store        string
 	LogRetention time.Duration
-	PublicRanges []netip.Prefix
 	Authorities  []Authority
 	Lists        []blocklist.Spec
 	Channels     []notify.Channel
 	InboxURL     string
 
-	everyone *Policy
-	agents   map[string]*Policy
+	everyone *policy
+	agents   map[string]*policy
 	source   source
 }
 
@@ -66,14 +66,17 @@ func Parse(path string, text []byte) (*Config, error) {
 	c := &Config{
 		Store:        r.store(f.Store),
 		LogRetention: r.duration(key{"log_retention"}, f.LogRetention, defaultLogRetention),
-		PublicRanges: each(r, key{"public_ranges"}, f.PublicRanges, parseRange),
 		Authorities:  r.authorities(f.Authorities),
 		Lists:        r.lists(f.Lists),
 		Channels:     r.channels(f.Notify),
 		InboxURL:     r.inboxURL(f.InboxURL),
 		source:       r.source,
 	}
-	c.everyone = r.policy(nil, f.policyTable, &Policy{Provenance: ProvenanceOff})
+	c.everyone = r.policy(nil, f.policyTable, &policy{Policy: rules.Policy{
+		Provenance:    rules.ProvenanceOff,
+		PublicRanges:  each(r, key{"public_ranges"}, f.PublicRanges, parseRange),
+		HasBlockLists: len(c.Lists) > 0,
+	}})
 	c.agents = r.agents(f.Agents, c.everyone)
 	if len(c.Authorities) == 0 {
 		r.requireAllowOnly(c)
@@ -85,11 +88,11 @@ func Parse(path string, text []byte) (*Config, error) {
 }
 
 // Policy returns the policy of an agent, whatever the case of its name.
-func (c *Config) Policy(agent string) *Policy {
+func (c *Config) Policy(agent string) *rules.Policy {
 	if p, ok := c.agents[strings.ToLower(agent)]; ok {
-		return p
+		return &p.Policy
 	}
-	return c.everyone
+	return &c.everyone.Policy
 }
 
 // HasAgent reports whether the agent has a table of its own.

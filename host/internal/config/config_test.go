@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/host/internal/weburl"
 )
 
@@ -45,10 +46,10 @@ func TestParse(t *testing.T) {
 		mine.Send != weburl.SendOrigin || mine.Timeout != 10*time.Second || mine.Settings != `{"level":2}` {
 		t.Errorf("mine: %+v", mine)
 	}
-	if p := c.Policy("researcher"); !p.Observe || p.Provenance != ProvenanceStrict || len(p.Allow) != 1 || p.PageTypes["checkout"] != Ask {
+	if p := c.Policy("researcher"); !p.Observe || p.Provenance != rules.ProvenanceStrict || len(p.Allow) != 1 || p.PageTypes["checkout"] != rules.Ask {
 		t.Errorf("researcher: %+v", p)
 	}
-	if p := c.Policy("anyone"); p.Provenance != ProvenanceOff || c.Store != "sqlite" {
+	if p := c.Policy("anyone"); p.Provenance != rules.ProvenanceOff || c.Store != "sqlite" {
 		t.Errorf("defaults: %+v, %+v", p, c)
 	}
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/belay/belay/cache"
 	"github.com/belay/belay/host/internal/outbound"
+	"github.com/belay/belay/host/internal/state"
 )
 
 const (
@@ -74,7 +75,7 @@ func Start(c Config) *Notifier {
 	for _, channel := range c.Channels {
 		k := &courier{Notifier: n, wake: make(chan struct{}, 1)}
 		k.destination, k.unusable = channel.resolve()
-		k.queue = queue{c.Store, "notify/" + channel.Name}
+		k.queue = queue{c.Store, state.QueueKey(channel.Name)}
 		n.couriers = append(n.couriers, k)
 		n.running.Go(func() { k.run(ctx) })
 	}

@@ -11,6 +11,8 @@ import (
 
 	"github.com/belay/belay/cache"
 	"github.com/belay/belay/host/internal/record"
+	"github.com/belay/belay/host/internal/rules"
+	"github.com/belay/belay/host/internal/state"
 )
 
 const (
@@ -24,10 +26,10 @@ const (
 	// probeSlack is the time that a probe has beyond its timeout, to load the
 	// module, before another process takes it for dead.
 	probeSlack = 5 * time.Second
-	// Other checks wait for a probe during its first probePatience. Most probes
+	// Other checks wait for a probe during its first probeWait. Most probes
 	// succeed, and a check that is turned away bothers a person.
-	probePatience = 2 * time.Second
-	probePoll     = 50 * time.Millisecond
+	probeWait = 2 * time.Second
+	probePoll = 50 * time.Millisecond
 	// settleTimeout bounds the write after a check, which outlives its caller.
 	settleTimeout = 5 * time.Second
 )
@@ -49,9 +51,10 @@ type Breaker struct {
 // Trouble is the stored record. A healthy authority has none.
 type Trouble struct {
 	// Failures counts the failed checks in a row.
-	Failures int    `json:"failures"`
-	Cause    string `json:"cause"`
-	Detail   string `json:"detail,omitempty"`
+	Failures int           `json:"failures"`
+	Kind     rules.Failure `json:"kind,omitempty"`
+	Cause    string        `json:"cause"`
+	Detail   string        `json:"detail,omitempty"`
 	// PausedUntil stays set after it has passed, until a probe succeeds.
 	PausedUntil time.Time `json:"paused_until,omitzero"`
 	// ProbeUntil keeps other checks out while one tries the authority again.
@@ -70,7 +73,7 @@ func NewBreaker(store cache.Store, id string, timeout time.Duration) *Breaker {
 			return ok && !f.counts()
 		},
 	})
-	return &Breaker{local: local, store: store, key: "health/" + id, timeout: timeout}
+	return &Breaker{local: local, store: store, key: state.BreakerKey(id), timeout: timeout}
 }
 
 // counts reports whether f adds to the streak. A vendor that names its wait is
@@ -92,7 +95,7 @@ func (b *Breaker) Do(ctx context.Context, check func() *Failure) *Failure {
 		return nil
 	}
 	if f.counts() {
-		b.last.Store(&Trouble{Cause: f.Cause, Detail: f.Detail})
+		b.last.Store(&Trouble{Kind: f.Kind, Cause: f.Cause, Detail: f.Detail})
 	}
 	done(f)
 	return f
@@ -155,8 +158,8 @@ func (b *Breaker) admit(ctx context.Context) (Trouble, *Failure) {
 // awaitProbe asks for admission again while the probe that kept it out is young.
 func (b *Breaker) awaitProbe(ctx context.Context, t Trouble, refusal *Failure) (Trouble, *Failure) {
 	probe := t.ProbeUntil
-	patience := time.Until(probe) - b.timeout - probeSlack + probePatience
-	waiting, cancel := context.WithTimeout(ctx, min(patience, probePatience, b.timeout))
+	left := time.Until(probe) - b.timeout - probeSlack + probeWait
+	waiting, cancel := context.WithTimeout(ctx, min(left, probeWait, b.timeout))
 	defer cancel()
 	for refusal != nil && t.ProbeUntil.Equal(probe) && sleep(waiting, probePoll) {
 		t, refusal = b.admit(ctx)
@@ -198,7 +201,7 @@ func (t *Trouble) add(f *Failure, probe bool) {
 	if until.Before(t.PausedUntil) {
 		return // a longer pause stands, with its cause
 	}
-	t.Cause, t.Detail = f.Cause, f.Detail
+	t.Kind, t.Cause, t.Detail = f.Kind, f.Cause, f.Detail
 	if pause > 0 {
 		t.PausedUntil = until
 	}
@@ -219,5 +222,5 @@ func (t *Trouble) refusal() *Failure {
 	if time.Now().Before(t.PausedUntil) {
 		detail = "Next try at " + t.PausedUntil.UTC().Format(time.TimeOnly) + " UTC. " + detail
 	}
-	return &Failure{Cause: "paused: " + t.Cause, Detail: strings.TrimSpace(detail), Blameless: true}
+	return &Failure{Kind: t.Kind, Cause: "paused: " + t.Cause, Detail: strings.TrimSpace(detail), Blameless: true}
 }

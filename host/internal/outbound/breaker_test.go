@@ -59,7 +59,7 @@ func crowd(process func() *Breaker, f *Failure) int32 {
 	var wg sync.WaitGroup
 	for range 10 {
 		wg.Go(func() {
-			if ran(process(), probePatience+time.Second, f) {
+			if ran(process(), probeWait+time.Second, f) {
 				count.Add(1)
 			}
 		})

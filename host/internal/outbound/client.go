@@ -15,6 +15,7 @@ import (
 
 	"github.com/hashicorp/go-retryablehttp"
 
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/host/internal/secret"
 	"github.com/belay/belay/sdk/abi"
 )
@@ -64,7 +65,7 @@ func (c *Client) read(resp *http.Response) (reply abi.Response, retry bool, err 
 	encoding := resp.Header.Get("Content-Encoding")
 	switch {
 	case err != nil:
-		retry, err = true, &Failure{Cause: "the vendor's reply was cut short", Detail: c.Key.Mask(err.Error())}
+		retry, err = true, &Failure{Kind: rules.FailureDown, Cause: "the vendor's reply was cut short", Detail: c.Key.Mask(err.Error())}
 	case len(data) > c.MaxReply:
 		err = &Failure{Cause: fmt.Sprintf("the vendor's reply is over %d bytes", c.MaxReply)}
 	case encoding != "" && !strings.EqualFold(encoding, "identity"):
@@ -92,9 +93,9 @@ func (c *Client) unreachable(err error) (retry bool, f *Failure) {
 	if withURL, ok := errors.AsType[*url.Error](err); ok {
 		err = withURL.Err
 	}
-	f = &Failure{Cause: "the vendor could not be reached", Detail: c.Key.Mask(err.Error())}
+	f = &Failure{Kind: rules.FailureDown, Cause: "the vendor could not be reached", Detail: c.Key.Mask(err.Error())}
 	if Untrusted(err) {
-		f.Cause = "the vendor's certificate is not trusted"
+		f.Kind, f.Cause = "", "the vendor's certificate is not trusted"
 		return false, f
 	}
 	dns, ok := errors.AsType[*net.DNSError](err)

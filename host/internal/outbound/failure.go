@@ -10,16 +10,16 @@ import (
 	"fmt"
 	"net/http"
 	"time"
-)
 
-// BadURL begins the cause of a failure that lies with one URL.
-const BadURL = "this URL was rejected"
+	"github.com/belay/belay/host/internal/rules"
+)
 
 // defaultWait is the pause after a 429 that names no wait.
 const defaultWait = 10 * time.Second
 
 // A Failure says why an authority gave no answer.
 type Failure struct {
+	Kind rules.Failure
 	// Cause is in Belay's own words, and so is fit for a model to read.
 	Cause string
 	// Detail may quote the vendor or the module, and is for people only.
@@ -42,22 +42,27 @@ func (f *Failure) Error() string {
 
 // StatusFailure explains an HTTP status that a request did not expect.
 func StatusFailure(status int) *Failure {
-	f := &Failure{Cause: "the vendor failed"}
+	f := &Failure{Kind: rules.FailureDown, Cause: "the vendor failed"}
 	switch status {
 	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden:
-		f.Cause = "the key or quota needs attention"
+		f.Kind, f.Cause = rules.FailureKey, "the key or quota needs attention"
 	case http.StatusTooManyRequests:
-		f.Cause, f.Wait = "the vendor's rate limit or quota is reached", defaultWait
+		f.Kind, f.Cause, f.Wait = rules.FailureQuota, "the vendor's rate limit or quota is reached", defaultWait
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
-		f.Cause = "the endpoint does not offer this service"
+		f.Kind, f.Cause = "", "the endpoint does not offer this service"
 	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong, http.StatusUnprocessableEntity:
-		f.Cause, f.Blameless = BadURL, true
+		f = Declined()
 	}
 	if status/100 == 3 {
-		f.Cause = "the endpoint redirects, and redirects are not followed"
+		f.Kind, f.Cause = "", "the endpoint redirects, and redirects are not followed"
 	}
 	f.Cause = fmt.Sprintf("%s (HTTP %d)", f.Cause, status)
 	return f
+}
+
+// Declined is the failure of a check that lies with its URL alone.
+func Declined() *Failure {
+	return &Failure{Kind: rules.FailureDeclined, Cause: "this URL was rejected", Blameless: true}
 }
 
 func storeFailure(err error) *Failure {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/belay/belay/cache"
 	"github.com/belay/belay/host/internal/record"
+	"github.com/belay/belay/host/internal/rules"
+	"github.com/belay/belay/host/internal/state"
 )
 
 // A Quota counts the requests to one vendor account, across all processes on a
@@ -39,7 +41,7 @@ type burst struct {
 	Count int       `json:"count"`
 }
 
-func (q Quota) key() string { return "calls/" + q.Account }
+func (q Quota) key() string { return state.QuotaKey(q.Account) }
 
 func day(t time.Time) string { return t.UTC().Format(time.DateOnly) }
 
@@ -52,19 +54,19 @@ func (q Quota) Today(ctx context.Context) (int, error) {
 	return u.Today, err
 }
 
-// reserve books one request and returns how long it must wait. One that cannot
-// go out before ctx's deadline books nothing.
+// reserve counts one request and returns how long it must wait. One that cannot
+// go out before ctx's deadline is not counted.
 func (q Quota) reserve(ctx context.Context) (wait time.Duration, err error) {
 	_, err = record.Update(ctx, q.Store, q.key(), func(u *usage) (record.Keep, error) {
 		now := time.Now()
 		u.advance(now)
 		if q.PerDay > 0 && u.Today >= q.PerDay {
-			return record.Keep{}, spent("the daily cap of %d calls is spent until 00:00 UTC", q.PerDay)
+			return record.Keep{}, spent(rules.FailureDailyCap, "the daily cap of %d calls is spent until 00:00 UTC", q.PerDay)
 		}
 		u.Today++
 		if q.PerMinute > 0 {
-			if wait = u.book(now, q.PerMinute).Sub(now); wait > 0 && !fits(ctx, wait) {
-				return record.Keep{}, spent("the rate limit of %d calls a minute is reached", q.PerMinute)
+			if wait = u.schedule(now, q.PerMinute).Sub(now); wait > 0 && !fits(ctx, wait) {
+				return record.Keep{}, spent(rules.FailureRateLimit, "the rate limit of %d calls a minute is reached", q.PerMinute)
 			}
 		}
 		return record.Keep{TTL: 25 * time.Hour}, nil
@@ -75,8 +77,8 @@ func (q Quota) reserve(ctx context.Context) (wait time.Duration, err error) {
 	return wait, err
 }
 
-func spent(format string, limit int) *Failure {
-	return &Failure{Cause: fmt.Sprintf(format, limit), Blameless: true}
+func spent(kind rules.Failure, format string, limit int) *Failure {
+	return &Failure{Kind: kind, Cause: fmt.Sprintf(format, limit), Blameless: true}
 }
 
 func (u *usage) advance(now time.Time) {
@@ -90,8 +92,8 @@ func (u *usage) advance(now time.Time) {
 	u.Written = now
 }
 
-// book adds a request at the first moment that keeps to the limit.
-func (u *usage) book(now time.Time, perMinute int) time.Time {
+// schedule adds a request at the first moment that keeps to the limit.
+func (u *usage) schedule(now time.Time, perMinute int) time.Time {
 	for len(u.Recent) > 0 && now.Sub(u.Recent[0].At) >= time.Minute {
 		u.Recent = u.Recent[1:]
 	}

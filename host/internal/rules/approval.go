@@ -69,9 +69,9 @@ type Approval struct {
 	Status   string   `json:"status"`
 	Subject  Subject  `json:"subject"`
 	Findings Findings `json:"findings"`
-	// OnePageType is set in a request of store format 1, which names only the
-	// first page type of each verdict.
-	OnePageType bool `json:"one_page_type,omitempty"`
+	// Format1 is set in a request that was raised under that store format. It
+	// names only the first page type of each verdict.
+	Format1 bool `json:"format_1,omitempty"`
 	// Config is the [Policy.Config] that led to the findings.
 	Config string `json:"config,omitempty"`
 	Shown  Shown  `json:"shown"`
@@ -125,7 +125,7 @@ func (a *Approval) covers(f Finding, s Subject, all Findings) bool {
 	}
 	// The page type that they saw stood for the others of that URL, and for its method.
 	sameURL := a.Subject.URL == s.URL && a.Subject.Fragment == s.Fragment
-	return a.OnePageType && f.Code == Restricted && (sameURL || f.PageType == "write") &&
+	return a.Format1 && f.Code == Restricted && (sameURL || f.PageType == "write") &&
 		slices.ContainsFunc(a.Findings, func(saw Finding) bool {
 			return saw.Code == Restricted && saw.Authority == f.Authority && all.has(saw)
 		})

@@ -38,14 +38,14 @@ func (s *Strikes) Number(ids []string) (number int, counted bool) {
 }
 
 // strikeIDs returns what this check has in common with those that are the same
-// strike: its attempt, its look-ups, and those that flagged the page meanwhile.
+// strike: its attempt, its look-ups, and any whose flag overtook a safe reply.
 func (c check) strikeIDs() []string {
 	ids := []string{c.facts.Attempt}
 	for i := range c.facts.Replies {
 		if r := &c.facts.Replies[i]; r.Fresh() {
 			ids = append(ids, r.Lookup)
 			for _, f := range c.flagsOf(i) {
-				if c.cameMeanwhile(f, i) && c.outlasts(f, i) {
+				if c.cameMeanwhile(f, i) && c.outlasts(f, i) && len(c.said(i)) == 0 {
 					ids = append(ids, f.ID)
 				}
 			}

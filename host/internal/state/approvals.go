@@ -82,8 +82,15 @@ func (s *Store) Answer(ctx context.Context, id string, answer Answer) (rules.App
 		return a, &StatusError{a.Status}
 	}
 	now := s.now()
-	if err := s.point(ctx, indexKey(&a.Subject, answer.Scope), id, now.Add(answer.For)); err != nil {
-		return a, err
+	keys := []string{indexKey(&a.Subject, answer.Scope)}
+	if a.Format1 {
+		// Its page was worked out from a masked URL, and may not be the real one.
+		keys = appendNew(keys, pageIndexKey(a.Subject.URL))
+	}
+	for _, key := range keys {
+		if err := s.point(ctx, key, id, now.Add(answer.For)); err != nil {
+			return a, err
+		}
 	}
 	return s.updateApproval(ctx, id, func(a *rules.Approval) error {
 		if a.Status != rules.StatusPending {

@@ -12,15 +12,18 @@ import (
 // and decide again. The effects before the one that lost are safe to repeat.
 var ErrRace = errors.New("other checks keep changing the same records")
 
-// Opened names the request that a commit stored or joined.
-type Opened struct {
-	ID string
-	// New is set for exactly one of the checks that raise a request.
-	New bool
+// A Receipt has what only a commit can tell.
+type Receipt struct {
+	// Strike is which one the check was, if it was one.
+	Strike int
+	// Request is the id of the one that was stored or joined. NewRequest is set
+	// for exactly one of the checks that raise it.
+	Request    string
+	NewRequest bool
 }
 
 // Commit applies effects in order, and stops at the first that fails.
-func (rs *Records) Commit(ctx context.Context, effects []rules.Effect) (opened Opened, err error) {
+func (rs *Records) Commit(ctx context.Context, effects []rules.Effect) (receipt Receipt, err error) {
 	pageSpent := false
 	for _, effect := range effects {
 		switch e := effect.(type) {
@@ -33,7 +36,7 @@ func (rs *Records) Commit(ctx context.Context, effects []rules.Effect) (opened O
 		case rules.Discard:
 			err = rs.discardVerdicts(ctx)
 		case rules.Strike:
-			err = rs.strike(ctx, e)
+			receipt.Strike, err = rs.strike(ctx, e)
 		case rules.ClearStrikes:
 			err = rs.clearStrikes(ctx)
 		case rules.Recheck:
@@ -43,7 +46,7 @@ func (rs *Records) Commit(ctx context.Context, effects []rules.Effect) (opened O
 		case rules.SpendGrant:
 			err = rs.spendGrant(ctx, e.ID)
 		case rules.OpenRequest:
-			opened, err = rs.openRequest(ctx, e.Request)
+			receipt.Request, receipt.NewRequest, err = rs.openRequest(ctx, e.Request)
 		case rules.CloseRequest:
 			err = rs.closeRequest(ctx, e.ID)
 		default:
@@ -53,8 +56,8 @@ func (rs *Records) Commit(ctx context.Context, effects []rules.Effect) (opened O
 			if pageSpent {
 				rs.refundPage(ctx)
 			}
-			return Opened{}, err
+			return Receipt{}, err
 		}
 	}
-	return opened, nil
+	return receipt, nil
 }

@@ -135,7 +135,7 @@ func (s *Store) migrateIndexes(ctx context.Context) error {
 func upgradeApproval(a *rules.Approval) {
 	s := &a.Subject
 	scheme, _, _ := strings.Cut(a.Shown.URL, "://")
-	s.Page, s.Origin, a.OnePageType = s.URL, scheme+"://"+s.Host, true
+	s.Page, s.Origin, a.Format1 = s.URL, scheme+"://"+s.Host, true
 	if u, err := weburl.Parse(a.Shown.URL); err == nil {
 		s.Page = record.Hash(u.Page())
 		a.Shown.URL = u.Masked() // more is known for a secret today

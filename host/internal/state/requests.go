@@ -15,17 +15,17 @@ const maxAgents = 100
 
 // openRequest stores a request or joins it. However many processes raise the
 // same one at once, one of them is told that it is new.
-func (rs *Records) openRequest(ctx context.Context, draft rules.Approval) (opened Opened, err error) {
+func (rs *Records) openRequest(ctx context.Context, draft rules.Approval) (id string, isNew bool, err error) {
 	agent, joining := rs.request.Agent, draft.ID != ""
 	if !joining {
 		draft.Status, draft.Created = rules.StatusPending, rs.now()
 		draft.Expires = draft.Created.Add(pendingLife)
 		if draft.ID, err = rs.claim(ctx, &draft); err != nil {
-			return Opened{}, err
+			return "", false, err
 		}
 	}
 	a, err := rs.updateApproval(ctx, draft.ID, func(a *rules.Approval) error {
-		if opened.New = a.ID == "" && !joining; opened.New {
+		if isNew = a.ID == "" && !joining; isNew {
 			*a = draft
 		}
 		if a.Status != rules.StatusPending || a.AskedBy(agent) || len(a.Agents) >= maxAgents || questionOf(a) != questionOf(&draft) {
@@ -39,8 +39,7 @@ func (rs *Records) openRequest(ctx context.Context, draft rules.Approval) (opene
 			err = ErrRace
 		}
 	}
-	opened.ID = draft.ID
-	return opened, err
+	return draft.ID, isNew, err
 }
 
 // questionOf is equal between requests that a person would take for the same one.

@@ -48,9 +48,10 @@ func (rs *Records) readStrikes(_ context.Context, values [][]byte) error {
 	return nil
 }
 
-func (rs *Records) strike(ctx context.Context, e rules.Strike) error {
-	return rs.updateStrikes(ctx, func(s *storedStrikes, now time.Time) error {
-		number, counted := s.Number(e.IDs)
+func (rs *Records) strike(ctx context.Context, e rules.Strike) (number int, err error) {
+	err = rs.updateStrikes(ctx, func(s *storedStrikes, now time.Time) error {
+		var counted bool
+		number, counted = s.Number(e.IDs)
 		if first := number == 1; first != e.First {
 			return ErrRace
 		}
@@ -70,6 +71,7 @@ func (rs *Records) strike(ctx context.Context, e rules.Strike) error {
 		}
 		return nil
 	})
+	return number, err
 }
 
 func (rs *Records) clearStrikes(ctx context.Context) error {

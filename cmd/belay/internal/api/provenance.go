@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/belay/belay/host"
+	"github.com/belay/belay/internal/serving"
 )
 
 // maxSighting leaves room for the escapes that JSON adds to a text.
@@ -48,7 +49,7 @@ func (s *Server) feed(c *call, claimed, run string) (agent string, err error) {
 	if err := s.reach(c, agent, run); err != nil {
 		return "", err
 	}
-	return agent, s.Host.AddOwner(c.Context(), run, s.ownerFor(agent))
+	return agent, serving.Of(s.Host).AddOwner(c.Context(), run, s.ownerFor(agent))
 }
 
 // reach refuses a run that is malformed, or is another's.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/belay/belay/cmd/belay/internal/tokens"
 	"github.com/belay/belay/host"
+	"github.com/belay/belay/internal/serving"
 )
 
 // admit refuses a request that claims more than its token may. There are three
@@ -18,7 +19,7 @@ func (s *Server) admit(c *call, req *host.Request) (err error) {
 		return err
 	}
 	// Without provenance, a redirect only adds a rule and a run grants nothing.
-	if profile, err := s.Host.Profile(req.Agent); err != nil || !profile.Provenance {
+	if profile, err := serving.Of(s.Host).Profile(req.Agent); err != nil || !profile.Provenance {
 		return err
 	}
 	if req.Redirect != nil && c.token.Role < tokens.Harness {
@@ -56,7 +57,7 @@ func (s *Server) isReserved(agent string) bool {
 	if agent == "" {
 		return false
 	}
-	if profile, err := s.Host.Profile(agent); err != nil || profile.Own {
+	if profile, err := serving.Of(s.Host).Profile(agent); err != nil || profile.Own {
 		return true
 	}
 	_, bound := s.Tokens.FindFunc(func(t tokens.Token) bool { return tokens.SameName(t.Agent(), agent) })
@@ -77,7 +78,7 @@ func (s *Server) isForeign(c *call, run string) (bool, error) {
 	if run == "" || trusted(c.token) {
 		return false, nil
 	}
-	owners, err := s.Host.Owners(c.Context(), run)
+	owners, err := serving.Of(s.Host).Owners(c.Context(), run)
 	return len(owners) > 0 && !slices.Contains(owners, strings.ToLower(c.token.Agent())), err
 }
 

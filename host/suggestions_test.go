@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestSuggestionsOpenNoMoreThanTheNoise(t *testing.T) {
+func TestSuggestionsOpenNoMoreThanWhatWasStopped(t *testing.T) {
 	stop := func(url string, code Code, strikes int) Event {
 		return Event{Kind: EventDecision, Decision: Decision{URL: url, Outcome: Block, Code: code, Strikes: strikes}}
 	}
@@ -19,7 +19,7 @@ func TestSuggestionsOpenNoMoreThanTheNoise(t *testing.T) {
 		stop("http://169.254.0.1/", CodePrivateAddress, 1),
 	}
 	r := newRig(t, "")
-	for _, e := range slices.Repeat(stops, minNoise) {
+	for _, e := range slices.Repeat(stops, 2) {
 		r.append(r.setup, e, nil)
 	}
 	report, err := r.Report(t.Context(), LogFilter{})

@@ -11,18 +11,15 @@ import (
 	"time"
 
 	"github.com/belay/belay/host/internal/outbound"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/plugins"
 	"github.com/belay/belay/sdk/abi"
 )
 
 const maxDetail = 1000
 
-// A Failure is the type of every error from [Authority.Check] and
-// [Authority.Plan].
-type Failure = outbound.Failure
-
 // Check asks for the verdict on target.
-func (a *Authority) Check(ctx context.Context, target abi.Target) (abi.Result, error) {
+func (a *Wasm) Check(ctx context.Context, target abi.Target) (abi.Result, error) {
 	reply, f := a.ask(ctx, abi.OpCheck, target)
 	if f != nil {
 		return abi.Result{}, f
@@ -31,7 +28,7 @@ func (a *Authority) Check(ctx context.Context, target abi.Target) (abi.Result, e
 }
 
 // Plan asks for the pages that the authority knows on target's site.
-func (a *Authority) Plan(ctx context.Context, target abi.Target) (abi.Plan, error) {
+func (a *Wasm) Plan(ctx context.Context, target abi.Target) (abi.Plan, error) {
 	if !slices.Contains(a.info.Ops, abi.OpPlan) {
 		return abi.Plan{}, &Failure{Cause: "the module does not offer plans", Blameless: true}
 	}
@@ -42,7 +39,7 @@ func (a *Authority) Plan(ctx context.Context, target abi.Target) (abi.Plan, erro
 	return *reply.Plan, nil
 }
 
-func (a *Authority) ask(ctx context.Context, op abi.Op, target abi.Target) (reply abi.Reply, f *Failure) {
+func (a *Wasm) ask(ctx context.Context, op abi.Op, target abi.Target) (reply abi.Reply, f *Failure) {
 	if a.keyErr != nil {
 		return reply, a.keyFailure()
 	}
@@ -52,14 +49,14 @@ func (a *Authority) ask(ctx context.Context, op abi.Op, target abi.Target) (repl
 				f = &Failure{Cause: "the check crashed", Detail: a.detail(fmt.Sprint(cause))}
 			}
 		}()
-		reply, f = a.converse(ctx, op, target)
+		reply, f = a.exchange(ctx, op, target)
 		return f
 	})
 	return reply, f
 }
 
-// converse takes the module through one check, under one deadline.
-func (a *Authority) converse(caller context.Context, op abi.Op, target abi.Target) (abi.Reply, *Failure) {
+// exchange takes the module through one check, under one deadline.
+func (a *Wasm) exchange(caller context.Context, op abi.Op, target abi.Target) (abi.Reply, *Failure) {
 	switch err := a.module.Load(caller); {
 	case caller.Err() != nil, errors.Is(err, plugins.ErrClosed):
 		return abi.Reply{}, outbound.Cancelled()
@@ -73,7 +70,7 @@ func (a *Authority) converse(caller context.Context, op abi.Op, target abi.Targe
 	message := abi.Message{ABI: abi.Version, Op: op, Settings: a.spec.Settings, ID: rand.Text(), Time: now.Unix(), Target: target}
 	var calls *outbound.Calls
 	var send plugins.Sender
-	if a.Remote() {
+	if a.remote() {
 		calls = a.client.Begin()
 		send = calls.Send
 	}
@@ -92,8 +89,12 @@ func (a *Authority) converse(caller context.Context, op abi.Op, target abi.Targe
 	case ended(caller), errors.Is(err, plugins.ErrClosed):
 		f = outbound.Cancelled()
 	case ended(ctx):
-		// Time spent in our own queue is not the vendor's fault.
-		f = &Failure{Cause: "timed out after " + a.spec.Timeout.String(), Blameless: report.Queued}
+		f = &Failure{Cause: "timed out after " + a.spec.Timeout.String()}
+		if report.Queued { // time spent in our own queue is not the vendor's fault
+			f.Kind, f.Blameless = rules.FailureRateLimit, true
+		} else if report.Called {
+			f.Kind = rules.FailureDown
+		}
 	}
 	f.Detail, f.Called = a.detail(f.Detail), report.Called
 	f.Wait = cmp.Or(report.Wait, f.Wait)
@@ -117,12 +118,12 @@ func explain(err error) (f *Failure, answered bool) {
 		return &Failure{Cause: fault.Cause, Detail: fault.Detail}, false
 	}
 	said, explained := errors.AsType[*abi.Error](err)
-	exchange, exchanged := errors.AsType[*plugins.ExchangeError](err)
+	reply, replied := errors.AsType[*plugins.ExchangeError](err)
 	switch {
-	case exchanged:
-		f = outbound.StatusFailure(exchange.Status)
+	case replied:
+		f = outbound.StatusFailure(reply.Status)
 	case explained && said.URLOnly:
-		f = &Failure{Cause: outbound.BadURL}
+		f = outbound.Declined()
 	case explained:
 		f = &Failure{Cause: "the module gave no verdict"}
 	default:
@@ -130,15 +131,17 @@ func explain(err error) (f *Failure, answered bool) {
 	}
 	if explained {
 		f.Detail = said.Message
-		f.Blameless = f.Blameless || said.URLOnly
+		if said.URLOnly {
+			f.Kind, f.Blameless = rules.FailureDeclined, true
+		}
 		f.Wait = cmp.Or(outbound.Seconds(said.RetryAfterSeconds, outbound.MaxPause), f.Wait)
 	}
 	return f, true
 }
 
 // detail makes others' text fit to keep: bounded, and without the key.
-func (a *Authority) detail(text string) string {
-	if a.Remote() {
+func (a *Wasm) detail(text string) string {
+	if a.remote() {
 		text = a.client.Key.Mask(text)
 	}
 	if len(text) > maxDetail {

@@ -10,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/belay/belay/authorities"
 	"github.com/belay/belay/cache"
 	"github.com/belay/belay/cache/memory"
 	"github.com/belay/belay/host/internal/weburl"
@@ -32,7 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 // open stands for the start of one process on store.
-func open(t testing.TB, spec Spec, store cache.Store) *Authority {
+func open(t testing.TB, spec Spec, store cache.Store) *Wasm {
 	t.Helper()
 	a, err := Open(t.Context(), spec, Env{Store: store, CacheDir: work})
 	if err != nil {
@@ -42,13 +41,13 @@ func open(t testing.TB, spec Spec, store cache.Store) *Authority {
 	return a
 }
 
-func target(a *Authority) abi.Target {
+func target(a *Wasm) abi.Target {
 	u, _ := weburl.Parse("https://shop.test/")
 	return a.Target(u, "GET", "fetch")
 }
 
 // fails makes a check, and wants a Failure whose cause has the given text.
-func fails(t *testing.T, a *Authority, cause string) Failure {
+func fails(t *testing.T, a *Wasm, cause string) Failure {
 	t.Helper()
 	_, err := a.Check(t.Context(), target(a))
 	f, _ := errors.AsType[*Failure](err)
@@ -58,7 +57,7 @@ func fails(t *testing.T, a *Authority, cause string) Failure {
 	return *f
 }
 
-func passes(t *testing.T, a *Authority) {
+func passes(t *testing.T, a *Wasm) {
 	t.Helper()
 	if result, err := a.Check(t.Context(), target(a)); err != nil || result.Verdict != abi.Safe {
 		t.Fatalf("got %+v, %v", result, err)
@@ -67,7 +66,6 @@ func passes(t *testing.T, a *Authority) {
 
 func TestMistakesNameTheKeyAndTheWayOut(t *testing.T) {
 	const endpoint = "https://vendor.test"
-	digest, _ := authorities.Digest("kovrex")
 	junk := filepath.Join(t.TempDir(), "junk.wasm")
 	if err := os.WriteFile(junk, []byte("junk"), 0o600); err != nil {
 		t.Fatal(err)
@@ -82,8 +80,7 @@ func TestMistakesNameTheKeyAndTheWayOut(t *testing.T) {
 		{Spec{Module: work}, "module", "not a regular file"},
 		{Spec{Module: junk}, "module", "cannot load"},
 		{Spec{Module: junk, SHA256: "abc"}, "sha256", plugins.Bytes("", []byte("junk")).Digest + ", but the pin is abc"},
-		{Spec{Name: "k", Module: "kovrex", SHA256: "abc"}, "sha256", digest + ", but the pin is abc; run `belay plugin add k`"},
-		{Spec{Module: "kovrex", SHA256: strings.ToUpper(digest)}, "endpoint", `add endpoint = "https://gateway.kovrex.ai"`},
+		{Spec{Module: "kovrex", SHA256: "abc"}, "endpoint", `add endpoint = "https://gateway.kovrex.ai"`},
 		{Spec{Module: "kovrex", Endpoint: "http://vendor.test"}, "endpoint", "must use https"},
 		{Spec{Module: "kovrex", Endpoint: endpoint}, "key_env", `add key_env = "KOVREX_API_KEY"`},
 		{Spec{Module: "kovrex", Endpoint: endpoint, KeyEnv: "A", KeyFile: "/b"}, "key_file", "keep one"},

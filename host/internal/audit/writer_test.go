@@ -1,4 +1,4 @@
-package journal
+package audit
 
 import (
 	"context"
@@ -27,9 +27,9 @@ func (s *flakyStore) Append(ctx context.Context, retention time.Duration, entrie
 	return s.Store.Append(ctx, retention, entries...)
 }
 
-func add(j *Journal, n int) {
+func add(w *Writer, n int) {
 	for i := range n {
-		j.Add(cache.Entry{Time: time.Now(), Data: []byte(strconv.Itoa(i))}, time.Hour)
+		w.Add(cache.Entry{Time: time.Now(), Data: []byte(strconv.Itoa(i))}, time.Hour)
 	}
 }
 
@@ -37,9 +37,9 @@ func TestEntriesOutlastAnOutageInOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store := &flakyStore{Store: memory.New(0)}
 		var warned strings.Builder
-		j := New(store, slog.New(slog.NewTextHandler(&warned, nil)))
+		w := NewWriter(store, slog.New(slog.NewTextHandler(&warned, nil)))
 		store.down.Store(true)
-		add(j, backlog+3)
+		add(w, backlog+3)
 		time.Sleep(time.Minute)
 		store.down.Store(false)
 		time.Sleep(2 * retryDelay)
@@ -61,9 +61,9 @@ func TestEntriesOutlastAnOutageInOrder(t *testing.T) {
 func TestCloseSaysWhatIsLost(t *testing.T) {
 	store := &flakyStore{Store: memory.New(0)}
 	store.down.Store(true)
-	j := New(store, slog.New(slog.DiscardHandler))
-	add(j, 2)
-	if err := j.Close(); err == nil || err.Error() != "log entries not written: 2: down" {
+	w := NewWriter(store, slog.New(slog.DiscardHandler))
+	add(w, 2)
+	if err := w.Close(); err == nil || err.Error() != "log entries not written: 2: down" {
 		t.Errorf("got %v", err)
 	}
 }

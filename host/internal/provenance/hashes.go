@@ -5,6 +5,7 @@ import (
 
 	"github.com/belay/belay/host/internal/links"
 	"github.com/belay/belay/host/internal/record"
+	"github.com/belay/belay/host/internal/state"
 	"github.com/belay/belay/host/internal/weburl"
 )
 
@@ -64,7 +65,7 @@ func siteMark(host, port string) string { return record.Hash("site", host, port)
 // each, so that a check reads little and a long page takes few writes. What the
 // user said has a record to itself, where no page can push it out.
 func shelfKey(run string, from From, u *weburl.URL) string {
-	key := "seen/" + record.Hash(run) + "/" + string(from)
+	key := state.SeenKey(run, string(from))
 	if from == User {
 		return key
 	}
@@ -72,5 +73,5 @@ func shelfKey(run string, from From, u *weburl.URL) string {
 }
 
 func openedKey(run string, page *weburl.URL) string {
-	return "seen/" + record.Hash(run) + "/opened/" + pageMark(page)
+	return state.SeenKey(run, "opened/"+pageMark(page))
 }

@@ -1,9 +1,4 @@
-// Package pinned keeps HTTP connections apart by the addresses that they may go to.
-//
-// An http.Transport pools connections by host name. A request could then ride
-// on a connection to an address that was checked only for an earlier request,
-// under another answer from DNS or another agent's policy.
-package pinned
+package egress
 
 import (
 	"context"
@@ -42,6 +37,10 @@ func (r Route) key() string {
 type Dial = func(ctx context.Context, network, addr string) (net.Conn, error)
 
 // Pools holds a transport for each route in recent use. Its zero value is ready.
+//
+// An http.Transport pools connections by host name. A request could then ride
+// on a connection to an address that was checked only for an earlier request,
+// under another answer from DNS or another agent's policy.
 type Pools struct {
 	mu     sync.Mutex
 	recent []pool // the most recent last

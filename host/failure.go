@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/belay/belay/sdk/abi"
+	"github.com/belay/belay/host/internal/rules"
 )
 
 // A partError says which part of the host failed. Other errors are the store's.
@@ -15,28 +15,28 @@ type partError struct {
 
 func (e partError) Error() string { return e.err.Error() }
 
-// undecided is the decision when the host itself cannot work. There is no
+// undecided is the result when the host itself cannot work. There is no
 // request for a person to answer, and so no id.
 //
 // The error goes among the verdicts, for people. It may say how to replace the
 // store, and a model that took that advice would wipe every refusal.
-func undecided(ctx context.Context, err error) Decision {
+func undecided(ctx context.Context, err error) rules.Result {
 	failure, ok := errors.AsType[partError](err)
 	if !ok {
 		failure = partError{"store", err}
 	}
 	why := "its " + failure.part + " failed"
-	var verdicts []Verdict
+	var verdicts []rules.Verdict
 	switch {
 	case errors.Is(err, errClosed):
 		why = err.Error()
 	case ctx.Err() != nil:
 		why = "the caller stopped waiting"
 	default:
-		verdicts = []Verdict{verdictOf(failure.part, abi.Result{Verdict: Unavailable, Reason: err.Error()}, false)}
+		verdicts = []rules.Verdict{{Authority: failure.part, Verdict: rules.NoVerdict, Reason: err.Error()}}
 	}
-	return Decision{
-		Outcome: Ask, Code: CodeUnavailable, Verdicts: verdicts,
+	return rules.Result{
+		Outcome: rules.Asked, Code: rules.Unavailable, Verdicts: verdicts,
 		Message: "Belay could not check this URL: " + why + ". Do not open it. Tell the user, or try again later.",
 	}
 }
