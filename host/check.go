@@ -124,11 +124,10 @@ func (c *check) run(ctx context.Context, decide func(context.Context) (rules.Res
 	if err != nil {
 		result = undecided(ctx, err)
 	}
-	d := c.decision(result)
 	if !c.request.DryRun && (!c.quiet || result.Outcome != rules.Allowed) {
-		c.log(d)
+		c.log(result)
 	}
-	return d
+	return c.decision(result).clone()
 }
 
 func (c *check) recovering(ctx context.Context, decide func(context.Context) (rules.Result, error)) (_ rules.Result, err error) {

@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/host/internal/weburl"
@@ -112,6 +113,16 @@ func (c *check) decision(r rules.Result) Decision {
 			d.Message = fmt.Sprintf("Belay is only observing, so go ahead. Enforcing, it would %s (%s).", d.Outcome, d.Code)
 		}
 		d.Outcome, d.Would, d.Approval = Allow, d.Outcome, ""
+	}
+	return d
+}
+
+// clone gives d lists of its own, for a caller to keep or change. Those of a
+// result are shared with the log and with other checks.
+func (d Decision) clone() Decision {
+	for i := range d.Verdicts {
+		v := &d.Verdicts[i]
+		v.PageTypes, v.Signals = slices.Clone(v.PageTypes), slices.Clone(v.Signals)
 	}
 	return d
 }

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +9,8 @@ import (
 	"time"
 
 	"github.com/belay/belay/cache"
+	"github.com/belay/belay/host/internal/audit"
+	"github.com/belay/belay/host/internal/rules"
 	"github.com/belay/belay/host/internal/weburl"
 )
 
@@ -149,16 +150,19 @@ func (f LogFilter) query() (q cache.Query, domain string, err error) {
 	return q, u.Host, nil
 }
 
-// log logs a decision.
-func (c *check) log(d Decision) {
-	e := Event{
-		Kind: EventDecision, Decision: d, Source: c.facts.Source, VendorCalls: c.vendorCalls,
-		Agent: clip(c.request.Agent), Run: clip(c.request.Run), Method: clip(c.request.Method), Action: Action(clip(c.request.Action)),
-	}
-	if c.request.URL != nil {
-		e.URL = c.request.URL.Masked()
-	}
-	c.host.append(c.setup, e, c.request.URL)
+// log logs a decision. The event is made later, off the caller's path.
+func (c *check) log(r rules.Result) {
+	labels := cache.Labels{Run: clip(c.request.Run), Agent: clip(c.request.Agent), Outcome: string(r.Outcome)}
+	c.host.append(c.setup, labels, c.request.URL, func() Event {
+		e := Event{
+			Kind: EventDecision, Decision: c.decision(r), Source: c.facts.Source, VendorCalls: c.vendorCalls,
+			Method: clip(c.request.Method), Action: Action(clip(c.request.Action)),
+		}
+		if c.request.URL != nil {
+			e.URL = c.request.URL.Masked()
+		}
+		return e
+	})
 }
 
 func clip(name string) string { return name[:min(len(name), maxName)] }
@@ -170,30 +174,31 @@ func (h *Host) logAnswer(a Approval) {
 		return
 	}
 	defer s.release()
-	e := Event{
-		Kind: EventKind(a.Status), Run: a.Run, Method: a.Method, Action: a.Action,
-		Decision: Decision{URL: a.URL, Code: a.Code, Approval: a.ID, Verdicts: []Verdict{}},
-		By:       a.By, Scope: a.Scope, Expires: a.Expires,
-	}
+	labels := cache.Labels{Run: a.Run}
 	if len(a.Agents) > 0 {
-		e.Agent = a.Agents[0]
+		labels.Agent = a.Agents[0]
 	}
 	u, _ := weburl.Parse(a.Host) // if it fails, the event merely lacks its host
-	h.append(s, e, u)
+	h.append(s, labels, u, func() Event {
+		return Event{
+			Kind: EventKind(a.Status), Method: a.Method, Action: a.Action,
+			Decision: Decision{URL: a.URL, Code: a.Code, Approval: a.ID, Verdicts: []Verdict{}},
+			By:       a.By, Scope: a.Scope, Expires: a.Expires,
+		}
+	})
 	h.events.Flush()
 }
 
-// append logs an event about u, which may be nil.
-func (h *Host) append(s *setup, e Event, u *weburl.URL) {
-	e.Time = h.now().UTC()
-	labels := cache.Labels{Run: e.Run, Agent: e.Agent, Outcome: string(cmp.Or(e.Would, e.Outcome))}
+// append logs an event about u, which may be nil. It fills in the event's time,
+// agent, run and host.
+func (h *Host) append(s *setup, labels cache.Labels, u *weburl.URL, event func() Event) {
+	now, host := h.now().UTC(), ""
 	if u != nil {
-		e.Host, labels.Site = u.Host, u.Site()
+		host, labels.Site = u.Host, u.Site()
 	}
-	data, err := json.Marshal(&e)
-	if err != nil {
-		h.log.Error("an event could not be logged", "error", err)
-		return
-	}
-	h.events.Add(cache.Entry{Time: e.Time, Labels: labels, Data: data}, s.LogRetention)
+	h.events.Add(audit.Event{Time: now, Labels: labels, Retention: s.LogRetention, Value: func() any {
+		e := event()
+		e.Time, e.Agent, e.Run, e.Host = now, labels.Agent, labels.Run, host
+		return &e
+	}})
 }

@@ -3,8 +3,10 @@ package audit
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -12,32 +14,44 @@ import (
 )
 
 const (
-	// delay is how long an entry waits for its batch to fill, and so the most that a
-	// killed process can lose.
+	// delay is how long an event waits for its batch to fill, and so about the
+	// most that a killed process can lose.
 	delay      = 50 * time.Millisecond
 	retryDelay = time.Second
-	// Whoever fills a batch writes it, which holds a busy host to its store's pace.
+	// A full batch is written at once. Whoever fills a second one meanwhile waits
+	// for that, which holds a busy host to its store's pace.
 	batch = 512
-	// backlog is the most entries that are held for a store that is failing.
+	// backlog is the most events that are held for a store that is failing.
 	backlog      = 20_000
 	writeTimeout = 10 * time.Second
 )
 
-// A Writer appends to a store's log in batches, so that a check does not wait for
-// a disk or a network to note what it decided. It is safe for concurrent use.
+// An Event is one entry on its way to the log.
+type Event struct {
+	Time   time.Time
+	Labels cache.Labels
+	// Retention is how long the log keeps it.
+	Retention time.Duration
+	// Value returns what to store as JSON. It is called later, by another goroutine.
+	Value func() any
+
+	data []byte
+}
+
+// A Writer encodes events and appends them to a store's log in batches, so that
+// a check waits for neither. It is safe for concurrent use.
 type Writer struct {
 	store cache.Store
 	log   *slog.Logger
 
 	writing sync.Mutex // held across a write, to keep batches in order
 
-	mu        sync.Mutex
-	waiting   []cache.Entry
-	retention time.Duration
-	timer     *time.Timer
-	failing   bool
-	closed    bool
-	lost      int
+	mu      sync.Mutex
+	waiting []Event
+	timer   *time.Timer
+	failing bool
+	closed  bool
+	lost    int
 }
 
 // NewWriter returns a writer that reports trouble to log.
@@ -45,19 +59,22 @@ func NewWriter(store cache.Store, log *slog.Logger) *Writer {
 	return &Writer{store: store, log: log}
 }
 
-// Add queues an entry, and has entries older than retention removed.
-func (w *Writer) Add(e cache.Entry, retention time.Duration) {
+// Add queues an event.
+func (w *Writer) Add(e Event) {
 	w.mu.Lock()
 	if len(w.waiting) >= backlog && w.failing {
 		w.waiting = w.waiting[1:]
 		w.lost++
 	}
-	w.waiting, w.retention = append(w.waiting, e), retention
+	w.waiting = append(w.waiting, e)
 	w.flushAfter(delay)
-	full := len(w.waiting)%batch == 0 && !w.failing
+	if len(w.waiting) == batch && !w.failing && w.timer != nil {
+		w.timer.Reset(0)
+	}
+	behind := len(w.waiting) >= 2*batch && !w.failing
 	w.mu.Unlock()
 
-	if full {
+	if behind {
 		w.Flush()
 	}
 }
@@ -79,19 +96,26 @@ func (w *Writer) Flush() {
 func (w *Writer) write() (first bool, err error) {
 	w.writing.Lock()
 	defer w.writing.Unlock()
-	entries, retention := w.take()
-	if len(entries) == 0 {
+	events := w.take()
+	if len(events) == 0 {
 		return false, nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
-	defer cancel()
-	err = w.store.Append(ctx, retention, entries...)
+	for len(events) > 0 && err == nil {
+		// A reload may change the retention within a batch.
+		n := slices.IndexFunc(events, func(e Event) bool { return e.Retention != events[0].Retention })
+		if n < 0 {
+			n = len(events)
+		}
+		if err = w.append(events[:n]); err == nil {
+			events = events[n:]
+		}
+	}
 
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	first, w.failing = err != nil && !w.failing, err != nil
 	if err != nil {
-		w.waiting = append(entries, w.waiting...)
+		w.waiting = append(events, w.waiting...)
 		w.flushAfter(retryDelay)
 	} else if w.lost > 0 {
 		w.log.Warn("log entries were lost while the store was failing", "entries", w.lost)
@@ -100,15 +124,35 @@ func (w *Writer) write() (first bool, err error) {
 	return first, err
 }
 
-func (w *Writer) take() ([]cache.Entry, time.Duration) {
+// append leaves each event encoded, in case it has to be tried again.
+func (w *Writer) append(events []Event) error {
+	entries := make([]cache.Entry, 0, len(events))
+	for i := range events {
+		e := &events[i]
+		if e.data == nil {
+			var err error
+			if e.data, err = json.Marshal(e.Value()); err != nil {
+				w.log.Error("an event could not be logged", "error", err)
+				continue
+			}
+			e.Value = nil
+		}
+		entries = append(entries, cache.Entry{Time: e.Time, Labels: e.Labels, Data: e.data})
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
+	defer cancel()
+	return w.store.Append(ctx, events[0].Retention, entries...)
+}
+
+func (w *Writer) take() []Event {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.timer != nil {
 		w.timer.Stop()
 	}
-	entries := w.waiting
-	w.waiting, w.timer = nil, nil
-	return entries, w.retention
+	events := w.waiting
+	w.waiting, w.timer = make([]Event, 0, min(len(events), 2*batch)), nil
+	return events
 }
 
 // Close writes what is queued, or says how much is lost.
@@ -117,8 +161,7 @@ func (w *Writer) Close() error {
 	w.closed = true
 	w.mu.Unlock()
 	if _, err := w.write(); err != nil {
-		entries, _ := w.take()
-		return fmt.Errorf("log entries not written: %d: %w", len(entries)+w.lost, err)
+		return fmt.Errorf("log entries not written: %d: %w", len(w.take())+w.lost, err)
 	}
 	return nil
 }

@@ -2,8 +2,9 @@ package state
 
 import (
 	"context"
-	"crypto/rand"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/belay/belay/host/internal/record"
@@ -40,7 +41,7 @@ type Records struct {
 func (s *Store) Records(p *rules.Policy, r *rules.Request, f *rules.Facts, questions []Question) *Records {
 	f.Subject, f.Attempt = subjectOf(p, r), attemptOf(r)
 	rs := &Records{Store: s, policy: p, request: r, facts: f, questions: questions}
-	rs.pages = appendNew(append(rs.pages, f.Subject.Page), f.Subject.URL)
+	rs.pages = appendNew([]string{f.Subject.Page}, f.Subject.URL)
 	for _, page := range rs.pages {
 		rs.strikesKeys = append(rs.strikesKeys, strikesKey(page, r.Method, r.Action, p.Observe))
 	}
@@ -76,7 +77,7 @@ func subjectOf(p *rules.Policy, r *rules.Request) rules.Subject {
 // id is of no use for anything else.
 func attemptOf(r *rules.Request) string {
 	if r.Attempt == "" {
-		return rand.Text()
+		return strconv.FormatUint(rand.Uint64(), 36)
 	}
 	return record.Hash(r.Attempt, r.Agent, r.Run, r.URL.String(), r.Method, r.Action)
 }

@@ -8,6 +8,7 @@ package state
 
 import (
 	"context"
+	"hash/maphash"
 	"sync/atomic"
 	"time"
 
@@ -32,11 +33,12 @@ type Store struct {
 	store    cache.Store
 	now      func() time.Time
 	migrated atomic.Bool
+	parsed   parsedResults
 }
 
 // New does not touch store, so it works while that is down.
 func New(store cache.Store, now func() time.Time) *Store {
-	return &Store{store: store, now: now}
+	return &Store{store: store, now: now, parsed: parsedResults{seed: maphash.MakeSeed()}}
 }
 
 // Probe reports whether the store can be written.

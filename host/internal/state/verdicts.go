@@ -63,41 +63,43 @@ func (rs *Records) addVerdictKeys(keys []string) []string {
 func (rs *Records) readVerdicts(_ context.Context, values [][]byte) error {
 	now := rs.now()
 	for i, value := range values {
-		if reply := &rs.facts.Replies[i]; !reply.Fresh() {
-			*reply = rules.Reply{}
-			reply.Result, reply.Cached = rs.slots[i].read(value, now)
+		reply := &rs.facts.Replies[i]
+		if reply.Fresh() {
+			continue
+		}
+		*reply = rules.Reply{}
+		if text := rs.slots[i].read(value, now); text != nil {
+			// A damaged verdict is merely not cached.
+			if result, err := rs.parsed.parse(text); err == nil && result.Verdict == abi.Safe {
+				reply.Result, reply.Cached = result, true
+			}
 		}
 	}
 	return nil
 }
 
-// read returns the safe verdict in value, if there is a fresh one. A damaged
-// value has none.
-func (s *verdictSlot) read(value []byte, now time.Time) (abi.Result, bool) {
+// read returns the text of the slot's result in value, or nil if none is fresh.
+func (s *verdictSlot) read(value []byte, now time.Time) []byte {
 	var entries []byte
 	s.generation, entries = cut(value, '\n')
 	s.loaded = now
 	for line := range bytes.Lines(entries) {
 		if entry, ok := bytes.CutPrefix(line, []byte(s.variant)); ok {
-			return parseVerdict(entry, now)
+			return freshResult(entry, now)
 		}
 	}
-	return abi.Result{}, false
+	return nil
 }
 
-func parseVerdict(entry []byte, now time.Time) (abi.Result, bool) {
+func freshResult(entry []byte, now time.Time) []byte {
 	fromText, entry := cut(entry, ' ')
-	untilText, entry := cut(entry, ' ')
+	untilText, result := cut(entry, ' ')
 	from, errFrom := strconv.ParseInt(string(fromText), 10, 64)
 	until, errUntil := strconv.ParseInt(string(untilText), 10, 64)
 	if errFrom != nil || errUntil != nil || now.Add(clockSkew).UnixMilli() < from || now.UnixMilli() >= until {
-		return abi.Result{}, false
+		return nil
 	}
-	result, err := abi.ParseResult(entry)
-	if err != nil || result.Verdict != abi.Safe {
-		return abi.Result{}, false
-	}
-	return result, true
+	return result
 }
 
 func (rs *Records) cacheVerdict(ctx context.Context, i int) error {

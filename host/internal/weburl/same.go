@@ -25,7 +25,39 @@ func (u *URL) WithoutFragment() string {
 // Page is the wide name, which is equal for all spellings that some server takes
 // for one page. It ignores the scheme, userinfo and fragment, what [LoosePath]
 // ignores, and the order and escapes of the query. It is not a URL to open.
-func (u *URL) Page() string { return PageOf(u.HostPort(), u.Path, u.Query) }
+func (u *URL) Page() string {
+	// Most URLs are their own wide name. To see that without building it saves a
+	// tenth of a cached check, in BenchmarkCheck.
+	if u.Scheme == "https" && u.Userinfo == "" && isLoosePath(u.Path) && isLooseQuery(u.Query) {
+		return strings.TrimSuffix(u.WithoutFragment(), "?")
+	}
+	return PageOf(u.HostPort(), u.Path, u.Query)
+}
+
+func isLoosePath(urlPath string) bool {
+	for i := 1; i <= len(urlPath); i++ {
+		before := urlPath[i-1]
+		if i == len(urlPath) || urlPath[i] == '/' {
+			if before == '.' || before == '/' {
+				return urlPath == "/"
+			}
+		} else if c := urlPath[i]; !isLower(c) && !isDigit(c) && c != '-' && c != '_' && c != '.' {
+			return false
+		}
+	}
+	return true
+}
+
+func isLooseQuery(query string) bool {
+	previous := ""
+	for pair := range strings.SplitSeq(query, "&") {
+		if pair < previous || pair == "" || pair[len(pair)-1] == '=' || strings.ContainsAny(pair, "%+?") {
+			return query == ""
+		}
+		previous = pair
+	}
+	return true
+}
 
 // PageOf is [URL.Page] for a URL in parts.
 func PageOf(hostPort, urlPath, query string) string {

@@ -35,3 +35,16 @@ func TestSpellingsOfOnePage(t *testing.T) {
 		}
 	}
 }
+
+func FuzzPageShortcutChangesNothing(f *testing.F) {
+	for _, rest := range []string{"", "a/b.html?a=1&b=2#c", "a/", "a//b", "a./b", "a?", "a?b=2&a=1", "a?a=", "a?a&&b", "a?a=?", "A", "a;b", "a?%61"} {
+		f.Add(rest)
+	}
+	f.Fuzz(func(t *testing.T, rest string) {
+		for _, host := range []string{"a.example", "a.example.:8443"} {
+			if u, err := Parse("https://" + host + "/" + rest); err == nil && u.Page() != PageOf(u.HostPort(), u.Path, u.Query) {
+				t.Errorf("%s is %s, but in parts %s", u, u.Page(), PageOf(u.HostPort(), u.Path, u.Query))
+			}
+		}
+	})
+}
