@@ -34,6 +34,8 @@ paths:
                 agent: { $ref: "#/components/schemas/Agent" }
                 run: { $ref: "#/components/schemas/Run" }
                 redirect: { $ref: "#/components/schemas/Redirect" }
+                attempt: { $ref: "#/components/schemas/Attempt" }
+                dry_run: { $ref: "#/components/schemas/DryRun" }
                 wait_seconds: { $ref: "#/components/schemas/WaitSeconds" }
       responses:
         "200": { $ref: "#/components/responses/Decision" }
@@ -69,7 +71,7 @@ paths:
   /v1/check/resource:
     post:
       operationId: checkResource
-      summary: Decide on what an allowed page loads by itself, by the lists and the address rule alone
+      summary: Decide on what an allowed page loads by itself, with no vendor and no person
       x-role: agent
       requestBody:
         required: true
@@ -100,6 +102,8 @@ paths:
                 agent: { $ref: "#/components/schemas/Agent" }
                 run: { $ref: "#/components/schemas/Run" }
                 redirect: { $ref: "#/components/schemas/Redirect" }
+                attempt: { $ref: "#/components/schemas/Attempt" }
+                dry_run: { $ref: "#/components/schemas/DryRun" }
                 addresses: { type: array, minItems: 1, items: { type: string, example: 192.0.2.7 } }
       responses:
         "200": { $ref: "#/components/responses/Decision" }
@@ -361,6 +365,11 @@ components:
     Action: { type: string, default: fetch, enum: [fetch, browse, click, download, email_link, api_auth] }
     Agent: { type: string, maxLength: 256, description: A name with a policy or a token of its own takes a token bound to it }
     Run: { type: string, maxLength: 256, description: The conversation or task }
+    Attempt:
+      type: string
+      maxLength: 256
+      description: Names one try, such as a tool call. For five minutes, checks of the same request with this id are one strike, grant and page
+    DryRun: { type: boolean, description: "Decide, but leave no strike, flag, request or log entry, spend no grant, and do not wait" }
     WaitSeconds: { type: number, minimum: 0, description: How long to wait for a person. More than 50 counts as 50 }
     Outcome: { type: string, enum: [allow, block, ask] }
     Code: { type: string, example: deny_list, description: The rule behind the outcome }
@@ -388,6 +397,8 @@ components:
         agent: { $ref: "#/components/schemas/Agent" }
         run: { $ref: "#/components/schemas/Run" }
         redirect: { $ref: "#/components/schemas/Redirect" }
+        attempt: { $ref: "#/components/schemas/Attempt" }
+        dry_run: { $ref: "#/components/schemas/DryRun" }
 
     Decision:
       type: object
@@ -400,6 +411,7 @@ components:
         message: { type: string, description: Words for the model }
         strikes: { type: integer }
         cached: { type: boolean }
+        dry_run: { type: boolean }
         approval: { type: string, description: The id of the pending request or of the grant }
         verdicts: { $ref: "#/components/schemas/Verdicts" }
 
@@ -413,6 +425,7 @@ components:
           authority: { type: string }
           verdict: { type: string, enum: [safe, unsafe, unknown, restricted, unavailable] }
           page_type: { type: string }
+          page_types: { type: array, items: { type: string }, description: All that apply. page_type is the first }
           risk: { type: number }
           confidence: { type: number }
           reason: { type: string }
@@ -481,6 +494,7 @@ components:
         message: { type: string }
         strikes: { type: integer }
         cached: { type: boolean }
+        dry_run: { type: boolean }
         approval: { type: string }
         verdicts: { $ref: "#/components/schemas/Verdicts" }
         vendor_calls: { type: integer }
@@ -543,6 +557,7 @@ components:
         name: { type: string }
         module: { type: string }
         digest: { type: string }
+        pin: { type: string, description: Differs from digest where an upgrade has changed a bundled module }
         info: { type: object, additionalProperties: true, description: The module's own description }
         endpoint: { type: string }
         key_missing: { type: boolean }

@@ -32,6 +32,9 @@ type AuthorityHealth struct {
 	// Module is a bundled name or a path, and Digest its SHA-256.
 	Module string `json:"module"`
 	Digest string `json:"digest"`
+	// Pin is the digest in the configuration, if there is one. It differs from
+	// Digest only where an upgrade of Belay has changed a bundled module.
+	Pin string `json:"pin,omitempty"`
 	// Info is what the module says of itself.
 	Info abi.Info `json:"info"`
 
@@ -67,7 +70,7 @@ func (h *Host) Health(ctx context.Context) (Health, error) {
 
 	storeErr := h.state.Probe(ctx)
 	for i, a := range s.authorities {
-		report := AuthorityHealth{Name: s.Authorities[i].Name, Module: s.Authorities[i].Module, Info: a.Info()}
+		report := AuthorityHealth{Name: s.Authorities[i].Name, Module: s.Authorities[i].Module, Pin: s.Authorities[i].SHA256, Info: a.Info()}
 		if wasm, ok := a.(*authority.Wasm); ok {
 			state, err := wasm.Health(ctx)
 			storeErr = cmp.Or(storeErr, err)

@@ -66,7 +66,7 @@ func Open(ctx context.Context, opts Options) (*Host, error) {
 		return nil, err
 	}
 	h := &Host{opts: opts, paths: paths, log: cmp.Or(opts.Logger, slog.Default()), now: time.Now}
-	s, err := h.readSetup(false)
+	s, err := h.readSetup(nil)
 	if err != nil {
 		return nil, err
 	}

@@ -15,10 +15,10 @@ type Plugin struct {
 	// Module is a bundled name or a path, and Digest its SHA-256.
 	Module string `json:"module"`
 	Digest string `json:"digest"`
-	// Pin is the digest that the configuration demands, if it demands one.
+	// Pin is the digest that the configuration names, if it names one.
 	Pin string `json:"pin,omitempty"`
-	// Info is what the module says of itself. A module that does not match its
-	// pin is not asked.
+	// Info is what the module says of itself. A file that does not match its pin
+	// is not asked.
 	Info abi.Info `json:"info,omitzero"`
 
 	Endpoint   string `json:"endpoint,omitempty"`
@@ -38,7 +38,7 @@ func Plugins(ctx context.Context, opts Options) ([]Plugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := (&Host{opts: opts, paths: paths}).readSetup(false)
+	s, err := (&Host{opts: opts, paths: paths}).readSetup(nil)
 	if err != nil {
 		return nil, err
 	}

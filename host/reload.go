@@ -40,8 +40,7 @@ func (h *Host) Reload(ctx context.Context) error {
 }
 
 func (h *Host) nextSetup(ctx context.Context, current *setup) (*setup, error) {
-	// A file that has gone must not take its deny list with it.
-	next, err := h.readSetup(current.fromFile)
+	next, err := h.readSetup(current)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +91,7 @@ func (h *Host) watched() (loaded, current files) {
 		current.add(path)
 	}
 	if failed {
-		if next, err := h.readSetup(false); err == nil {
+		if next, err := h.readSetup(nil); err == nil {
 			for _, a := range next.Authorities {
 				current.add(a.Module, a.KeyFile)
 			}

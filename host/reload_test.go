@@ -47,6 +47,7 @@ func TestHostFollowsItsConfiguration(t *testing.T) {
 			{"absent.wasm", "store = 'memory'\n[authorities.x]\nmodule = 'absent.wasm'"},
 			{"not valid TOML", `deny = ["ads.example"`},
 			{"takes a restart", `store = "sqlite"`},
+			{"has been emptied", "\ufeff\r\n"},
 			{"reading the", ""},
 		} {
 			want := fault.want
@@ -88,4 +89,19 @@ func TestCheckInFlightFinishesOnTheOldSetup(t *testing.T) {
 			t.Errorf("the check in flight got %q", got)
 		}
 	})
+}
+
+func TestEmptiedFileIsRefusedByANewProcess(t *testing.T) {
+	h := openHome(t, t.TempDir(), `deny = ["odd.test"]`)
+	h.Close()
+	h.write("")
+	if _, err := Open(t.Context(), Options{Home: h.dir}); err == nil || !strings.Contains(err.Error(), "has been emptied") {
+		t.Errorf("got %v", err)
+	}
+	h.write("# the defaults\n")
+	openUnscripted(t, Options{Home: h.dir}).expect(page, "allow safe")
+
+	h.dir = t.TempDir() // where it never had content
+	h.write("")
+	openUnscripted(t, Options{Home: h.dir}).expect(page, "allow safe")
 }

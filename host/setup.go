@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -33,8 +34,8 @@ type setup struct {
 }
 
 // readSetup parses the configuration. A missing belay.toml means the defaults,
-// unless it is required.
-func (h *Host) readSetup(required bool) (*setup, error) {
+// unless the current setup, which may be nil, came from it.
+func (h *Host) readSetup(current *setup) (*setup, error) {
 	s := &setup{files: files{}}
 	text := []byte(h.opts.Config)
 	var err error
@@ -44,12 +45,28 @@ func (h *Host) readSetup(required bool) (*setup, error) {
 		s.fromFile = err == nil
 		// A link to nowhere is a damaged configuration, not an absent one.
 		_, linkErr := os.Lstat(h.paths.Config)
-		if err != nil && (required || h.opts.ConfigFile != "" || !errors.Is(linkErr, fs.ErrNotExist)) {
+		if err != nil && (current != nil && current.fromFile || h.opts.ConfigFile != "" || !errors.Is(linkErr, fs.ErrNotExist)) {
 			return nil, fmt.Errorf("reading the configuration: %w", err)
 		}
 	}
-	s.Config, err = config.Parse(h.paths.Config, text)
+	if s.Config, err = config.Parse(h.paths.Config, text); err == nil && s.fromFile {
+		err = h.refuseEmptied(s.Empty, current != nil && !current.Empty)
+	}
 	return s, err
+}
+
+// refuseEmptied fails for a file that is empty and once was not, as a failed
+// command's output leaves it. A file in the state folder tells other processes.
+func (h *Host) refuseEmptied(empty, hadContent bool) error {
+	seen := filepath.Join(h.paths.State, "configurations", record.Hash(h.paths.Config))
+	_, err := os.Stat(seen)
+	switch {
+	case empty && (hadContent || err == nil):
+		return fmt.Errorf("%s has been emptied; restore it or, if you want the defaults, put a # comment in it", h.paths.Config)
+	case !empty && err != nil && os.MkdirAll(filepath.Dir(seen), 0o700) == nil:
+		_ = os.WriteFile(seen, nil, 0o600) // a host must also run where it cannot write
+	}
+	return nil
 }
 
 // load opens the authorities of s, side by side.

@@ -34,6 +34,9 @@ The exit code is 0 if all are allowed, 3 if any is blocked, and otherwise 4 if a
 	cmd.Flags().StringVar(&req.Method, "method", "GET", "the HTTP `method`")
 	cmd.Flags().StringVar((*string)(&req.Action), "action", "fetch", "fetch, browse, click, download, email_link or api_auth")
 	cmd.Flags().Var(durationFlag{&req.Wait}, "wait", "wait up to this long, in all, for a person's answers")
+	cmd.Flags().StringVar(&req.Attempt, "attempt", "", "the `id` of one try, such as a tool call: checking it again is no new strike")
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "give the decision, but record nothing and spend no grant")
+	cmd.MarkFlagsMutuallyExclusive("dry-run", "wait")
 	complete(cmd, "action", "fetch", "browse", "click", "download", "email_link", "api_auth")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -81,7 +81,7 @@ func (a *app) examineServer(ctx context.Context) []doctor.Finding {
 	if health, err := g.Health(ctx); err == nil {
 		return append([]doctor.Finding{server}, doctor.Host(health, nil)...)
 	}
-	// Any token may ask this, and no authority hears of it.
+	// Any token may ask this, and no vendor hears of it.
 	if d := g.CheckResource(ctx, host.Request{URL: "https://example.com/"}); d.Code == host.CodeUnavailable {
 		return problem("server", errors.New(d.Message))
 	}

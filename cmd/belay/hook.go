@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/belay/belay/cmd/belay/internal/hook"
 	"github.com/belay/belay/cmd/belay/internal/install"
 	"github.com/belay/belay/cmd/belay/internal/intent"
+	"github.com/belay/belay/cmd/belay/internal/tokens"
 	"github.com/belay/belay/cmd/belay/internal/tomledit"
 	"github.com/belay/belay/host"
 )
@@ -52,7 +54,7 @@ The harness runs this command, once belay install has set it up.`,
 		h.Wait = min(h.Wait, timeout*7/10)
 		ctx, cancel := context.WithTimeout(cmd.Context(), timeout*8/10)
 		defer cancel()
-		reply := a.equip(h).Answer(ctx, os.Stdin)
+		reply := a.connect(h).Answer(ctx, os.Stdin)
 		return a.sendReply(reply, timeout/10)
 	}
 	return cmd
@@ -65,12 +67,12 @@ func harnessNamed(name string) (string, error) {
 	return "", fmt.Errorf("unknown harness %q; the harnesses are %s", name, strings.Join(hook.Harnesses(), ", "))
 }
 
-// equip joins a hook to this machine. If Belay has no folder here, that is an
+// connect joins a hook to this machine. If Belay has no folder here, that is an
 // error only once the hook needs the guard.
-func (a *app) equip(h hook.Hook) hook.Hook {
+func (a *app) connect(h hook.Hook) hook.Hook {
 	h.Open = func(ctx context.Context) (hook.Guard, error) { return a.guard(ctx) }
 	h.MayApprove = a.mayApprove()
-	h.Provenance = a.mayUseProvenance
+	h.Provenance, h.Observing = a.mayUseProvenance, a.observes
 	if paths, err := a.options.Paths(); err == nil {
 		h.Files, h.Notes = a.ownFiles(paths), hookNotes(paths)
 	}
@@ -103,17 +105,9 @@ func (a *app) mayApprove() bool {
 // mayUseProvenance spares a prompt the opening of the store where provenance is
 // plainly off.
 func (a *app) mayUseProvenance() bool {
-	paths, err := a.options.Paths()
-	if err != nil || serverURL() != "" {
-		return true
-	}
-	text, err := os.ReadFile(paths.Config)
+	doc, err := a.peekAtConfig()
 	if err != nil {
 		return !errors.Is(err, os.ErrNotExist)
-	}
-	doc, err := tomledit.Parse(text)
-	if err != nil {
-		return true
 	}
 	on := func(value any) bool { return value != nil && value != "off" }
 	agents, _ := doc.Get("agents").(map[string]any)
@@ -123,6 +117,39 @@ func (a *app) mayUseProvenance() bool {
 		}
 	}
 	return on(doc.Get("provenance"))
+}
+
+// observes goes by the file alone, for when the host cannot be opened.
+func (a *app) observes(agent string) bool {
+	doc, err := a.peekAtConfig()
+	if err != nil {
+		return false
+	}
+	mode := doc.Get("mode")
+	agents, _ := doc.Get("agents").(map[string]any)
+	for name := range agents {
+		if tokens.SameName(name, agent) {
+			mode = cmp.Or(doc.Get("agents", name, "mode"), mode)
+		}
+	}
+	text, _ := mode.(string)
+	return strings.EqualFold(strings.TrimSpace(text), "observe")
+}
+
+// peekAtConfig reads the configuration without checking it or loading a module.
+func (a *app) peekAtConfig() (*tomledit.Document, error) {
+	if serverURL() != "" {
+		return nil, errors.New("the server's configuration applies")
+	}
+	paths, err := a.options.Paths()
+	if err != nil {
+		return nil, err
+	}
+	text, err := os.ReadFile(paths.Config)
+	if err != nil {
+		return nil, err
+	}
+	return tomledit.Parse(text)
 }
 
 func hookNotes(paths host.Paths) hook.Notes { return hook.Notes(filepath.Join(paths.State, "hooks")) }

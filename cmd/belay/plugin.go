@@ -58,11 +58,11 @@ func pluginNamed(all []host.Plugin, name string) (host.Plugin, bool) {
 }
 
 // warnOfBroken tells of mistakes that an edit leaves, and must not stop at: two
-// stale pins could otherwise never be mended.
+// stale pins could otherwise never be updated.
 func (a *app) warnOfBroken(all []host.Plugin) {
 	for _, p := range all {
 		if p.Err != nil {
-			a.warn(fmt.Errorf("still to mend: %w", p.Err))
+			a.warn(fmt.Errorf("still to fix: %w", p.Err))
 		}
 	}
 }

@@ -77,9 +77,6 @@ func (add *addition) run(ctx context.Context, arg string) error {
 	if p.KeyMissing {
 		add.out.Printf("Until %s holds the key, URLs will wait for a person.\n", keyPlace(p))
 	}
-	if p.Pin != "" && !isPath(p.Module) {
-		add.out.Printf("If an upgrade of Belay changes this module, add it again; --no-pin follows upgrades.\n")
-	}
 	add.warnOfBroken(all)
 	return nil
 }

@@ -89,13 +89,16 @@ func moduleOf(p host.Plugin) string {
 }
 
 func pluginState(p host.Plugin) term.Styled {
+	changed := p.Pin != "" && p.Digest != "" && p.Pin != p.Digest
 	switch {
-	case p.Pin != "" && p.Digest != "" && p.Pin != p.Digest:
+	case changed && isPath(p.Module):
 		return term.Red.Of("wrong pin")
 	case p.Err != nil:
 		return term.Red.Of("does not load")
 	case p.KeyMissing:
 		return term.Yellow.Of("no key in " + keyPlace(p))
+	case changed:
+		return term.Yellow.Of("ready, changed since its pin")
 	}
 	return term.Green.Of("ready")
 }

@@ -47,8 +47,10 @@ func decisionNotes(d host.Decision) []string {
 		notes[0] = fmt.Sprintf("would %s: %s", d.Would, d.Code)
 	}
 	for _, v := range d.Verdicts {
-		if v.Verdict == abi.Restricted && v.PageType != "" && !slices.Contains(notes, v.PageType) {
-			notes = append(notes, v.PageType)
+		for _, pageType := range append([]string{v.PageType}, v.PageTypes...) {
+			if v.Verdict == abi.Restricted && pageType != "" && !slices.Contains(notes, pageType) {
+				notes = append(notes, pageType)
+			}
 		}
 	}
 	if d.Cached {
@@ -59,6 +61,9 @@ func decisionNotes(d host.Decision) []string {
 	}
 	if d.Approval != "" {
 		notes = append(notes, "request "+d.Approval)
+	}
+	if d.DryRun {
+		notes = append(notes, "dry run")
 	}
 	return notes
 }

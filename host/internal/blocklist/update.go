@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -106,10 +107,24 @@ func (l *List) accept(f *feed) error {
 		return errors.New("it is empty")
 	case n == 0 && f.comments == 0:
 		return errors.New("it is empty; if it is meant to be, put a # comment in it")
-	case l.remote() && n < old.entries/10 && n < f.skipped:
+	case l.remote() && n < old.entries/10 && n < f.skipped, n <= f.skipped && old.entries > old.skipped && !l.holdsAny(f.entries):
 		return fmt.Errorf("it looks like an error message: %d entries among %d other lines, where there were %d", n, f.skipped, old.entries)
 	}
 	return nil
+}
+
+// holdsAny reports whether the list as it stands has any of the entries. An edit
+// keeps some, and text that has overwritten the list keeps none.
+func (l *List) holdsAny(entries []entry) bool {
+	ix, err := openIndex(l.dir, l.id+indexFile)
+	if err != nil {
+		return false
+	}
+	defer ix.close()
+	return slices.ContainsFunc(entries, func(e entry) bool {
+		meaning, _ := ix.find(e.hash())
+		return meaning != 0
+	})
 }
 
 // replace writes one of the list's files, so that readers see all of it or none.

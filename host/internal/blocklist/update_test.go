@@ -158,13 +158,19 @@ func TestLocalFileIsFollowed(t *testing.T) {
 	want(t, s, "test", "newer.test")
 	want(t, s, "", "old.test")
 
-	for words, spoil := range map[string]func(){"empty": func() { save("") }, "list.txt": func() { must(t, os.Remove(s[0].Source)) }} {
+	for words, spoil := range map[string]func(){
+		"empty":         func() { save("") },
+		"list.txt":      func() { must(t, os.Remove(s[0].Source)) },
+		"error message": func() { save("The export failed. For help, see\nhttps://status.test/help\n") },
+	} {
 		spoil()
 		want(t, s, "test", "newer.test")
 		if got := s[0].Status(); !strings.Contains(got.Error, words) {
 			t.Errorf("Status = %+v, want a problem with %q", got, words)
 		}
 	}
+	save("newer.test\nadded.test\nnot an entry\nnor is this\n")
+	want(t, s, "test", "added.test")
 	save("# nothing for now\n")
 	want(t, s, "", "newer.test")
 

@@ -24,6 +24,9 @@ const defaultLogRetention = 30 * duration.Day
 
 // Config is a checked configuration, with its defaults filled in.
 type Config struct {
+	// Empty is set if the file holds nothing, not even a comment.
+	Empty bool
+
 	Store        string
 	LogRetention time.Duration
 	Authorities  []Authority
@@ -64,6 +67,7 @@ func Parse(path string, text []byte) (*Config, error) {
 
 	r.requireOneSpelling()
 	c := &Config{
+		Empty:        len(bytes.TrimSpace(text)) == 0,
 		Store:        r.store(f.Store),
 		LogRetention: r.duration(key{"log_retention"}, f.LogRetention, defaultLogRetention),
 		Authorities:  r.authorities(f.Authorities),

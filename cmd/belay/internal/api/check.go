@@ -31,7 +31,7 @@ func (s *Server) check(c *call) (any, error) {
 		return nil, err
 	}
 	d := s.decide(c.Context(), body.Request)
-	if body.WaitSeconds <= 0 {
+	if body.WaitSeconds <= 0 || body.DryRun {
 		return d, nil
 	}
 	// This is not left to Request.Wait, since a shutdown must end only the wait.
@@ -57,7 +57,9 @@ func (s *Server) accept(c *call, req *host.Request) error {
 func (s *Server) decide(ctx context.Context, req host.Request) host.Decision {
 	began := time.Now()
 	d := s.Host.Check(ctx, req)
-	s.counters.count(d, time.Since(began))
+	if !req.DryRun {
+		s.metrics.count(d, time.Since(began))
+	}
 	return d
 }
 

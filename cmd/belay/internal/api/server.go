@@ -26,8 +26,7 @@ type Server struct {
 	// Life ends when the server begins to shut down, and with it every wait.
 	Life context.Context
 
-	counters counters
-	gauges   gauges
+	metrics *metrics
 }
 
 // A route needs a token with at least its role.
@@ -60,11 +59,11 @@ func (s *Server) routes() []route {
 
 // Register adds the routes to mux: /healthz, /metrics and all under /v1/.
 func (s *Server) Register(mux *http.ServeMux) {
-	s.counters.decisions = map[decisionKind]int{}
+	s.metrics = newMetrics(s.Host)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
 		respond(w, http.StatusOK, json.RawMessage(`{"status":"ok"}`))
 	})
-	mux.HandleFunc("GET /metrics", s.metrics)
+	mux.Handle("GET /metrics", s.metrics)
 	mux.HandleFunc("/v1/", func(w http.ResponseWriter, _ *http.Request) {
 		fail(w, errorf(http.StatusNotFound, "there is no such route"))
 	})

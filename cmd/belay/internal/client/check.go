@@ -26,7 +26,7 @@ func (c *Client) Check(ctx context.Context, req host.Request) host.Decision {
 	d := c.decide(ctx, "/v1/check", req.URL, req)
 	waiting, cancel := context.WithTimeout(ctx, req.Wait)
 	defer cancel()
-	for d.Outcome == host.Ask && d.Approval != "" && waiting.Err() == nil {
+	for d.Outcome == host.Ask && d.Approval != "" && !req.DryRun && waiting.Err() == nil {
 		if c.Waiting != nil {
 			c.Waiting(d)
 		}

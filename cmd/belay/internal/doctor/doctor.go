@@ -48,6 +48,10 @@ func Host(h host.Health, lists []host.BlockList) []Finding {
 	knowsReputation := len(lists) > 0
 	for _, a := range h.Authorities {
 		all = append(all, authority(a))
+		if a.Pin != "" && a.Pin != a.Digest {
+			all = append(all, Finding{Part: "authority", Name: a.Name}.is(Warning,
+				"this version of Belay bundles another %s module than the one you pinned, and uses it; to review and pin it, run belay plugin add %s", a.Module, a.Name))
+		}
 		knowsReputation = knowsReputation || a.Endpoint != ""
 	}
 	if !knowsReputation {

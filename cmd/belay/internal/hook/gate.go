@@ -8,16 +8,32 @@ import (
 	"time"
 
 	"github.com/belay/belay/cmd/belay/internal/intent"
+	"github.com/belay/belay/cmd/belay/internal/prompt"
 	"github.com/belay/belay/host"
 )
 
 // A verdict is the hook's answer to a tool call. The zero value has no objection.
 type verdict struct {
 	// Reason tells the model why the call is denied.
-	Reason string `json:"reason,omitempty"`
+	Reason string
 	// Questions, if any, are all that stands in the way, and the harness is to put
 	// them to a person.
-	Questions []question `json:"questions,omitempty"`
+	Questions []question
+}
+
+// An outcome is what the checks of a call came to. It is kept in the notes, so it
+// refers to URLs by their place in the call: they can hold secrets.
+type outcome struct {
+	Unclear bool   `json:"unclear,omitempty"`
+	Stops   []stop `json:"stops,omitempty"`
+	// Questions has one for each stop, or none.
+	Questions []prompt.Question `json:"prompts,omitempty"`
+}
+
+// A stop is a visit that was not allowed.
+type stop struct {
+	Visit   int    `json:"visit"`
+	Message string `json:"message"`
 }
 
 func failed(err error) verdict {
@@ -40,93 +56,93 @@ func (s session) gate(ctx context.Context) (verdict, error) {
 	if len(in.Visits) == 0 && in.Unclear == "" {
 		return verdict{}, nil
 	}
-	return s.Notes.once(ctx, s.callKey(in), func() (verdict, error) {
+	o, err := s.Notes.once(ctx, s.callKey(in), func() (outcome, error) {
 		g, err := s.guard()
 		if err != nil {
-			return verdict{}, err
+			return outcome{}, err
 		}
 		if in.Unclear != "" && g.Check(ctx, s.request(intent.Visit{URL: unknownHost})).Outcome != host.Allow {
-			return verdict{Reason: "Belay denied this call: " + in.Unclear + ". Write out each URL's host in the call itself."}, nil
+			return outcome{Unclear: true}, nil
 		}
-		return s.judge(ctx, g, in.Visits), nil
+		return s.checkAll(ctx, g, in.Visits), nil
 	})
+	return s.verdict(in, o), err
 }
 
 func (s session) request(v intent.Visit) host.Request {
 	return host.Request{URL: v.URL, Method: v.Method, Action: v.Action, Agent: s.Agent, Run: s.run}
 }
 
-// judge checks every URL even after one is stopped, so that a person gets all
+// checkAll checks every URL even after one is stopped, so that a person gets all
 // the requests of a call together.
-func (s session) judge(ctx context.Context, g Guard, visits []intent.Visit) verdict {
-	var stops []stop
+func (s session) checkAll(ctx context.Context, g Guard, visits []intent.Visit) (o outcome) {
+	var stopped []host.Decision
 	waitUntil := time.Now().Add(s.Wait)
-	check := func(v intent.Visit) {
-		req := s.request(v)
-		if len(stops) == 0 {
+	check := func(i int) {
+		req := s.request(visits[i])
+		if len(stopped) == 0 {
 			req.Wait = time.Until(waitUntil)
 		}
 		if d := g.Check(ctx, req); d.Outcome != host.Allow {
-			req.Wait = 0
-			stops = append(stops, stop{req, d})
+			o.Stops, stopped = append(o.Stops, stop{i, d.Message}), append(stopped, d)
 		}
 	}
-	others, approved := splitApprovedOnce(ctx, g, visits)
-	for _, v := range others {
-		check(v)
-	}
-	for _, v := range approved {
-		if len(stops) == 0 {
-			check(v)
+	approved := s.approvedOnce(ctx, g, visits)
+	for i := range visits {
+		if !slices.Contains(approved, i) {
+			check(i)
 		}
 	}
-	v := verdict{Reason: reason(stops, len(visits))}
-	if len(stops) > 0 && len(approved) == 0 && s.canPrompt && s.MayApprove && s.Wait == 0 {
-		v.Questions = questions(ctx, g, stops)
+	for _, i := range approved {
+		if len(stopped) == 0 {
+			check(i)
+		}
 	}
-	return v
+	if len(approved) == 0 && s.canPrompt && s.MayApprove && s.Wait == 0 {
+		o.Questions = questions(ctx, g, stopped)
+	}
+	return o
 }
 
-// A stop is a request that was not allowed.
-type stop struct {
-	request  host.Request
-	decision host.Decision
-}
-
-// splitApprovedOnce sets apart the visits whose check would use up a one-time
-// grant, which must not be lost on a call that is denied for another URL.
-func splitApprovedOnce(ctx context.Context, g Guard, visits []intent.Visit) (others, approved []intent.Visit) {
+// approvedOnce returns the visits whose check would use up a one-time grant,
+// which must not be lost on a call that is denied for another URL.
+func (s session) approvedOnce(ctx context.Context, g Guard, visits []intent.Visit) (approved []int) {
 	if len(visits) == 1 {
-		return visits, nil
+		return nil
 	}
-	answers, _ := g.Approvals(ctx) // a server may not show them to an agent
-	for _, v := range visits {
-		granted := func(a host.Approval) bool {
-			return a.Status == host.StatusApproved && a.Scope == host.ScopeOnce &&
-				a.Method == v.Method && a.Action == v.Action && intent.SameURL(a.URL, v.URL)
-		}
-		if slices.ContainsFunc(answers, granted) {
-			approved = append(approved, v)
-		} else {
-			others = append(others, v)
+	grants, _ := g.Approvals(ctx) // a server may not show them to an agent
+	grants = slices.DeleteFunc(grants, func(a host.Approval) bool { return a.Status != host.StatusApproved || a.Scope != host.ScopeOnce })
+	for i := 0; i < len(visits) && len(grants) > 0; i++ {
+		req := s.request(visits[i])
+		req.DryRun = true
+		if d := g.Check(ctx, req); slices.ContainsFunc(grants, func(a host.Approval) bool { return a.ID == d.Approval }) {
+			approved = append(approved, i)
 		}
 	}
-	return others, approved
+	return approved
 }
 
-// reason says which URL each message is about, where there are several.
-func reason(stops []stop, visits int) string {
+// verdict words an outcome. It says which URL each message is about, where there
+// are several.
+func (s session) verdict(in intent.Intent, o outcome) (v verdict) {
 	const mostShown, longestURL = 5, 200
+	if o.Unclear {
+		return verdict{Reason: "Belay denied this call: " + in.Unclear + ". Write out each URL's host in the call itself."}
+	}
 	var lines []string
-	for _, s := range stops[:min(len(stops), mostShown)] {
-		line := s.decision.Message
-		if address := s.decision.URL; visits > 1 {
+	for _, stop := range o.Stops[:min(len(o.Stops), mostShown)] {
+		line := cmp.Or(stop.Message, "Belay did not allow this URL.")
+		if address := in.Visits[stop.Visit].URL; len(in.Visits) > 1 {
 			line = address[:min(len(address), longestURL)] + ": " + line
 		}
-		lines = append(lines, cmp.Or(line, "Belay did not allow this URL."))
+		lines = append(lines, line)
 	}
-	if len(stops) > mostShown {
+	if len(o.Stops) > mostShown {
 		lines = append(lines, "More URLs in this call were stopped as well.")
 	}
-	return strings.Join(lines, "\n")
+	for i, q := range o.Questions {
+		v.Questions = append(v.Questions, question{q, s.request(in.Visits[o.Stops[i].Visit])})
+	}
+	v.Reason = strings.Join(lines, "\n")
+	return v
 }

@@ -55,6 +55,9 @@ type Hook struct {
 	MayApprove bool
 	// Provenance reports whether any policy may need the links that an agent has seen.
 	Provenance func() bool
+	// Observing, if not nil, reports whether an agent is certainly in observe mode,
+	// where a failure denies nothing.
+	Observing func(agent string) bool
 
 	// Files are those that an agent must leave alone.
 	Files intent.Files
@@ -80,12 +83,12 @@ func (h Hook) Answer(ctx context.Context, in io.Reader) Reply {
 		e = event{harness: cmp.Or(e.harness, h.Harness), kind: beforeTool}
 		return Reply{Output: e.reply(failed(err)), Failure: err, Unread: true}
 	}
-	h.Notes.markCalled(e.harness)
+	h.Notes.touch(e.harness)
 	h.Agent = cmp.Or(h.Agent, e.harness)
 	s := session{Hook: h, event: e, guard: sync.OnceValues(func() (Guard, error) { return h.Open(ctx) })}
 
 	v, err := guarded(ctx, func() (verdict, error) { return s.handle(ctx) })
-	if err != nil && e.kind == beforeTool {
+	if err != nil && e.kind == beforeTool && (h.Observing == nil || !h.Observing(h.Agent)) {
 		v = failed(err)
 	}
 	return Reply{Output: e.reply(v), Failure: err}

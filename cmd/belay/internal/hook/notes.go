@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -41,12 +40,13 @@ func (n Notes) LastCall(harness string) time.Time {
 	return info.ModTime()
 }
 
-func (n Notes) markCalled(harness string) {
-	if n == "" || os.Chtimes(n.path(harness), time.Time{}, time.Now()) == nil {
+// touch sets the time of a file that holds nothing else.
+func (n Notes) touch(name string) {
+	if n == "" || os.Chtimes(n.path(name), time.Time{}, time.Now()) == nil {
 		return
 	}
 	if os.MkdirAll(string(n), 0o700) == nil {
-		_ = os.WriteFile(n.path(harness), nil, 0o600)
+		_ = os.WriteFile(n.path(name), nil, 0o600)
 	}
 }
 
@@ -55,13 +55,13 @@ func (s session) callKey(in intent.Intent) string {
 	if s.callID == "" {
 		return ""
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q", s.Agent, s.run, s.callID, in.Visits, in.Unclear))
+	sum := sha256.Sum256(fmt.Appendf(nil, "outcome %q %q %q %q %q", s.Agent, s.run, s.callID, in.Visits, in.Unclear))
 	return hex.EncodeToString(sum[:16])
 }
 
-// once gives a call the same verdict each time that it reaches a hook, as it
+// once gives a call the same outcome each time that it reaches a hook, as it
 // does when two settings files name us. Checking it twice would be two strikes.
-func (n Notes) once(ctx context.Context, key string, decide func() (verdict, error)) (verdict, error) {
+func (n Notes) once(ctx context.Context, key string, decide func() (outcome, error)) (outcome, error) {
 	if n == "" || key == "" || os.MkdirAll(n.path("calls"), 0o700) != nil {
 		return decide()
 	}
@@ -72,41 +72,44 @@ func (n Notes) once(ctx context.Context, key string, decide func() (verdict, err
 	}
 	defer lock.Close()
 
-	if v, ok := readVerdict(path, sameCallWithin); ok {
-		return v, nil
+	if o, ok := readOutcome(path, sameCallWithin); ok {
+		return o, nil
 	}
-	v, err := decide()
-	if data, jsonErr := json.Marshal(v); err == nil && jsonErr == nil {
+	o, err := decide()
+	if data, jsonErr := json.Marshal(o); err == nil && jsonErr == nil {
 		_ = os.WriteFile(path, data, 0o600)
 	}
-	if strings.HasPrefix(key, "00") { // one call in 256
-		n.sweep()
-	}
-	return v, err
+	n.sweep()
+	return o, err
 }
 
-// take returns the verdict that a call was given, and forgets its questions.
-func (n Notes) take(key string) verdict {
+// take returns the outcome that a call was given, and forgets its questions.
+func (n Notes) take(key string) outcome {
 	if n == "" || key == "" {
-		return verdict{}
+		return outcome{}
 	}
 	path := n.path("calls", key)
-	v, _ := readVerdict(path, keepCalls)
-	if len(v.Questions) > 0 && os.Remove(path) != nil {
-		return verdict{} // another process took it
+	o, _ := readOutcome(path, keepCalls)
+	if len(o.Questions) > 0 && os.Remove(path) != nil {
+		return outcome{} // another process took it
 	}
-	return v
+	return o
 }
 
-func readVerdict(path string, maxAge time.Duration) (v verdict, ok bool) {
+func readOutcome(path string, maxAge time.Duration) (o outcome, ok bool) {
 	if info, err := os.Stat(path); err != nil || time.Since(info.ModTime()).Abs() > maxAge {
-		return v, false
+		return o, false
 	}
 	data, err := os.ReadFile(path)
-	return v, err == nil && json.Unmarshal(data, &v) == nil
+	return o, err == nil && json.Unmarshal(data, &o) == nil
 }
 
+// sweep removes the old notes, once in as long as they are kept.
 func (n Notes) sweep() {
+	if info, err := os.Stat(n.path("swept")); err == nil && time.Since(info.ModTime()).Abs() < keepCalls {
+		return
+	}
+	n.touch("swept")
 	entries, _ := os.ReadDir(n.path("calls"))
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepCalls {

@@ -18,13 +18,13 @@ type question struct {
 }
 
 // questions returns none unless a person can lift every stop.
-func questions(ctx context.Context, g Guard, stops []stop) (all []question) {
-	for _, s := range stops {
-		q, ok := prompt.About(ctx, g, s.decision)
+func questions(ctx context.Context, g Guard, stopped []host.Decision) (all []prompt.Question) {
+	for _, d := range stopped {
+		q, ok := prompt.About(ctx, g, d)
 		if !ok {
 			return nil
 		}
-		all = append(all, question{q, s.request})
+		all = append(all, q)
 	}
 	return all
 }
@@ -44,7 +44,8 @@ func (s session) recordYes(ctx context.Context) error {
 	if s.harness != Claude {
 		return nil
 	}
-	return s.record(ctx, prompt.Once, s.Notes.take(s.callKey(intent.Of(s.call, s.Files))).Questions)
+	in := intent.Of(s.call, s.Files)
+	return s.record(ctx, prompt.Once, s.verdict(in, s.Notes.take(s.callKey(in))).Questions)
 }
 
 func (s session) record(ctx context.Context, answer prompt.Choice, questions []question) error {

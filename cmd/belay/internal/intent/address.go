@@ -15,9 +15,7 @@ const placeholder = "_"
 
 const hostUnknown = "the host that it would fetch from cannot be known before it runs"
 
-// SameURL reports whether two URLs differ only in spelling or fragment.
-func SameURL(a, b string) bool { return a == b || canonical(a) == canonical(b) }
-
+// canonical is equal for URLs that differ only in spelling or fragment.
 func canonical(address string) string {
 	if !strings.Contains(address, "://") {
 		address = "https://" + address

@@ -28,7 +28,11 @@ func EditFile(path string, edit func(*Document) error) (changed bool, err error)
 	if now, err := read(path); err != nil || !bytes.Equal(now, before) {
 		return false, errors.Join(fmt.Errorf("%s changed meanwhile and was left alone; run the command again", path), err)
 	}
-	return true, atomicfile.Write(path, d.Bytes())
+	after := d.Bytes()
+	if len(bytes.Trim(after, "\ufeff \t\r\n")) == 0 {
+		after = []byte("# Nothing is set.\n") // an empty file is taken for an accident
+	}
+	return true, atomicfile.Write(path, after)
 }
 
 func read(path string) ([]byte, error) {
