@@ -38,9 +38,9 @@ type Store interface {
 	// like "kind/rest", and listing one kind costs no more for there being others.
 	List(ctx context.Context, prefix string) (map[string][]byte, error)
 
-	// Append adds entries to the log, in order, and lets go of those whose Time
-	// lies further back than retention, if that is positive. A store may take
-	// several calls to let go of many.
+	// Append adds entries to the log, in order, to be kept until retention after
+	// their Time, or for good if it is not positive. It never shortens the life of
+	// earlier entries. A store may take several calls to let go of many.
 	Append(ctx context.Context, retention time.Duration, entries ...Entry) error
 
 	// Log yields the entries that match q. An error ends the sequence. The
@@ -48,6 +48,13 @@ type Store interface {
 	Log(ctx context.Context, q Query) iter.Seq2[Entry, error]
 
 	Close() error
+}
+
+// A Purger is a [Store] whose log can be cut short on request.
+type Purger interface {
+	// Purge deletes the entries whose Time is earlier than before, whatever their
+	// retention, and returns how many there were.
+	Purge(ctx context.Context, before time.Time) (int, error)
 }
 
 // A Record is what [Store.Update] writes. The zero Record deletes the key.

@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"strings"
@@ -90,6 +91,25 @@ func (h *Host) Log(ctx context.Context, f LogFilter) iter.Seq2[Event, error] {
 			}
 		}
 	}
+}
+
+// PurgeLog deletes the events from before a time at once, and returns how many
+// there were. The zero time means those that are older than log_retention.
+func (h *Host) PurgeLog(ctx context.Context, before time.Time) (int, error) {
+	s, err := h.acquire()
+	if err != nil {
+		return 0, err
+	}
+	defer s.release()
+	purger, ok := h.store.(cache.Purger)
+	if !ok {
+		return 0, errors.New("this store cannot purge its log: it is no cache.Purger")
+	}
+	if before.IsZero() {
+		before = h.now().Add(-s.LogRetention)
+	}
+	h.events.Flush()
+	return purger.Purge(ctx, before)
 }
 
 func (h *Host) entries(ctx context.Context, f LogFilter) iter.Seq2[cache.Entry, error] {

@@ -126,22 +126,40 @@ func (s suite) longLog() {
 }
 
 func (s suite) logRetention() {
-	old := cache.Entry{Time: time.Now().Add(-2 * day), Data: []byte("old")}
-	s.must(s.store.Append(s.Context(), 0, slices.Repeat([]cache.Entry{old}, 50)...))
-	s.must(s.store.Append(s.Context(), 3*day, old))
-	before := s.read(cache.Query{})
-	if len(before) != 51 {
-		s.Fatalf("%d entries are left of 51 that are within retention", len(before))
+	aged := func(data string, age time.Duration) cache.Entry {
+		return cache.Entry{Time: time.Now().Add(-age), Data: []byte(data)}
 	}
+	s.must(s.store.Append(s.Context(), day, aged("a", 0)))
+	first := s.read(cache.Query{})[0].Cursor
+	s.must(s.store.Append(s.Context(), 3*day, aged("b", 2*day)))
+	s.must(s.store.Append(s.Context(), day, slices.Repeat([]cache.Entry{aged("expired", 2*day)}, 50)...))
+	s.must(s.store.Append(s.Context(), 0, aged("c", 1000*day)))
 	for range 10 {
-		s.must(s.store.Append(s.Context(), day, old))
+		s.must(s.handle().Append(s.Context(), time.Millisecond, aged("expired", time.Hour)))
 	}
-	s.must(s.store.Append(s.Context(), day, cache.Entry{Time: time.Now(), Data: []byte("new")}))
-	// A cursor outlives its entry.
-	for _, q := range []cache.Query{{}, {After: before[50].Cursor}} {
-		if got := data(s.read(q)); got != "new" {
-			s.Errorf("Log(%+v) = %q, want only the new entry", q, got)
+	s.must(s.store.Append(s.Context(), day, aged("d", 0)))
+	s.backend.Sleep(5 * time.Millisecond)
+	if got := data(s.read(cache.Query{})); got != "abcd" {
+		s.Errorf("the log holds %q, want abcd: each entry lives as long as its writer said", got)
+	}
+
+	purger, ok := s.store.(cache.Purger)
+	if !ok {
+		return
+	}
+	for _, step := range []struct {
+		age  time.Duration
+		want string
+	}{{3 * day, "abd"}, {day, "ad"}, {-time.Second, ""}} {
+		purged, err := purger.Purge(s.Context(), time.Now().Add(-step.age))
+		if got := data(s.read(cache.Query{})); got != step.want || purged == 0 || err != nil {
+			s.Errorf("Purge = %d, %v, and leaves %q; want %q", purged, err, got, step.want)
 		}
+	}
+	// A cursor outlives its entry.
+	s.must(s.store.Append(s.Context(), day, aged("e", 0)))
+	if got := data(s.read(cache.Query{After: first})); got != "e" {
+		s.Errorf("after a purged entry come %q, want e", got)
 	}
 }
 

@@ -12,13 +12,25 @@ import (
 
 // A log is a queue of entries, numbered from 1. The number is the cursor.
 type log struct {
-	entries         []*cache.Entry
-	first           int64 // the number of entries[0]
+	entries         []*entry // nil where one has been purged
+	first           int64    // the number of entries[0]
 	bytes, maxBytes int
 }
 
-func entrySize(e *cache.Entry) int {
+type entry struct {
+	cache.Entry
+	retention time.Duration
+}
+
+func (e *entry) size() int {
+	if e == nil {
+		return 0
+	}
 	return len(e.Run) + len(e.Agent) + len(e.Site) + len(e.Outcome) + cap(e.Data) + overhead
+}
+
+func (e *entry) gone(now time.Time) bool {
+	return e == nil || e.retention > 0 && now.Sub(e.Time) > e.retention
 }
 
 // Append implements [cache.Store].
@@ -29,17 +41,34 @@ func (s *Store) Append(ctx context.Context, retention time.Duration, entries ...
 	defer s.mu.Unlock()
 	l := &s.log
 	for _, e := range entries {
-		l.entries = append(l.entries, &e)
-		l.bytes += entrySize(&e)
+		added := &entry{e, retention}
+		l.entries, l.bytes = append(l.entries, added), l.bytes+added.size()
 	}
-	cutoff := time.Now().Add(-retention)
-	for len(l.entries) > 0 && (l.bytes > l.maxBytes || retention > 0 && l.entries[0].Time.Before(cutoff)) {
-		l.bytes -= entrySize(l.entries[0])
-		l.entries[0] = nil
+	for now := time.Now(); len(l.entries) > 0 && (l.bytes > l.maxBytes || l.entries[0].gone(now)); l.first++ {
+		l.remove(0)
 		l.entries = l.entries[1:]
-		l.first++
 	}
 	return nil
+}
+
+func (l *log) remove(i int) {
+	l.bytes -= l.entries[i].size()
+	l.entries[i] = nil
+}
+
+// Purge implements [cache.Purger].
+func (s *Store) Purge(ctx context.Context, before time.Time) (purged int, err error) {
+	if err := s.lock(ctx); err != nil {
+		return 0, err
+	}
+	defer s.mu.Unlock()
+	for i, e := range s.log.entries {
+		if e != nil && e.Time.Before(before) {
+			s.log.remove(i)
+			purged++
+		}
+	}
+	return purged, nil
 }
 
 // Log implements [cache.Store].
@@ -90,8 +119,8 @@ func (s *Store) entry(ctx context.Context, n int64) (*cache.Entry, error) {
 		return nil, err
 	}
 	defer s.mu.Unlock()
-	if n < s.log.first {
+	if n < s.log.first || s.log.entries[n-s.log.first].gone(time.Now()) {
 		return nil, nil
 	}
-	return s.log.entries[n-s.log.first], nil
+	return &s.log.entries[n-s.log.first].Entry, nil
 }

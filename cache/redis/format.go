@@ -22,6 +22,7 @@ import (
 //	belay:{7}:kinds        the kinds, likewise
 //	belay:{7}:receipt:ID   proof that a write was applied, in case it is sent again
 //	belay:{log}:entries    the log, a stream
+//	belay:{log}:format1    the retention of the entries that do not name theirs
 const shards = 16
 
 func checksum(b []byte) uint32 { return crc32.ChecksumIEEE(b) }
@@ -42,14 +43,14 @@ type header struct {
 	Version  byte
 	Checksum uint32 // of all that follows
 	Nonce    [8]byte
-	// Expires, in Unix milliseconds, counts only if the key has lost its TTL.
+	// Expires, in Unix milliseconds, counts only if the key has no TTL.
 	Expires int64
 	Durable bool
 }
 
 const (
 	magic         = "BLY"
-	formatVersion = 1
+	formatVersion = 2
 	checkedFrom   = 8
 	headerSize    = 25
 )
@@ -66,7 +67,12 @@ type stored struct {
 }
 
 func encode(r cache.Record) []byte {
-	h := header{Magic: [3]byte([]byte(magic)), Version: formatVersion, Expires: time.Now().Add(r.TTL).UnixMilli(), Durable: r.Durable}
+	h := header{Magic: [3]byte([]byte(magic)), Version: 1, Expires: time.Now().Add(r.TTL).UnixMilli(), Durable: r.Durable}
+	// Only a durable record has changed in format 2: its key has no TTL. The first
+	// release refuses it by name, and goes on with the others.
+	if r.Durable {
+		h.Version = formatVersion
+	}
 	rand.Read(h.Nonce[:])
 	raw, _ := binary.Append(nil, binary.BigEndian, h) // fails only for a type without a fixed size
 	raw = append(raw, r.Value...)
@@ -80,7 +86,7 @@ func decode(raw []byte) (stored, error) {
 	}
 	var h header
 	_, err := binary.Decode(raw, binary.BigEndian, &h)
-	if err != nil || string(h.Magic[:]) != magic || h.Version != formatVersion || h.Checksum != checksum(raw[checkedFrom:]) {
+	if err != nil || string(h.Magic[:]) != magic || h.Version == 0 || h.Checksum != checksum(raw[checkedFrom:]) {
 		return stored{}, errDamaged
 	}
 	return stored{revision: raw[:headerSize], value: raw[headerSize:], durable: h.Durable, expires: time.UnixMilli(h.Expires)}, nil

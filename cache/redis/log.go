@@ -28,8 +28,8 @@ func (s *Store) logKey(name string) string { return s.prefix + ":{log}:" + name 
 // is also cut to about the length that log_entries allows.
 func (s *Store) Append(ctx context.Context, retention time.Duration, entries ...cache.Entry) error {
 	for page := range slices.Chunk(entries, pageSize) {
-		keys := []string{s.logKey("entries"), s.logKey("receipt:" + rand.Text())}
-		args := []any{s.receiptTTL().Milliseconds(), s.logEntries, retention.Milliseconds(), time.Now().Add(-retention).UnixMilli()}
+		keys := []string{s.logKey("entries"), s.logKey("receipt:" + rand.Text()), s.logKey("format1")}
+		args := []any{s.receiptTTL().Milliseconds(), s.logEntries, retention.Milliseconds(), time.Now().UnixMilli()}
 		for _, e := range page {
 			args = append(args, e.Time.UnixMilli(), e.Time.UTC().Format(time.RFC3339Nano), e.Run, e.Agent, e.Site, e.Outcome, e.Data)
 		}
@@ -54,11 +54,39 @@ func (s *Store) Log(ctx context.Context, q cache.Query) iter.Seq2[cache.Entry, e
 				yield(cache.Entry{}, err)
 				return
 			}
-			if q.Matches(e) && !yield(e, nil) {
+			if q.Matches(e) && !expired(message, e.Time) && !yield(e, nil) {
 				return
 			}
 		}
 	}
+}
+
+// expired tells an entry that is left only because an older one lives longer:
+// the stream is trimmed from its start.
+func expired(m redis.XMessage, at time.Time) bool {
+	text, _ := m.Values["retention"].(string)
+	millis, _ := strconv.ParseInt(text, 10, 64)
+	return millis > 0 && time.Since(at).Milliseconds() > millis
+}
+
+// Purge implements [cache.Purger]. It reads the whole log.
+func (s *Store) Purge(ctx context.Context, before time.Time) (purged int, err error) {
+	var ids []string
+	for message, err := range s.messages(ctx, cache.Query{}) {
+		if err != nil {
+			return 0, err
+		}
+		if e, err := s.entry(message); err == nil && e.Time.Before(before) {
+			ids = append(ids, message.ID)
+		}
+	}
+	for page := range slices.Chunk(ids, pageSize) {
+		if err := s.call(ctx, func(ctx context.Context) error { return s.client.XDel(ctx, s.logKey("entries"), page...).Err() }); err != nil {
+			return purged, err
+		}
+		purged += len(page)
+	}
+	return purged, nil
 }
 
 // messages yields the part of the stream in which q's entries lie.

@@ -30,6 +30,9 @@ func (s *Store) Get(ctx context.Context, keys ...string) ([][]byte, error) {
 }
 
 func (s *Store) fetch(ctx context.Context, keys ...string) ([]stored, error) {
+	if err := s.refuseEviction(ctx); err != nil {
+		return nil, err
+	}
 	values := make([]*redis.StringCmd, len(keys))
 	err := s.pipeline(ctx, func(pipe redis.Pipeliner) {
 		for i, key := range keys {
@@ -55,7 +58,7 @@ func (s *Store) fetch(ctx context.Context, keys ...string) ([]stored, error) {
 }
 
 // expire empties a record that has outlived its time. The server's clock decides,
-// unless the key has lost its TTL.
+// unless the key has no TTL.
 func (s *Store) expire(ctx context.Context, key string, r *stored) error {
 	if time.Now().Before(r.expires) {
 		return nil

@@ -28,6 +28,8 @@ type Store struct {
 	// process do not spoil each other's attempts.
 	turns    [256]chan struct{}
 	timedOut atomic.Pointer[time.Time]
+	// policyRead is when the eviction policy was last found acceptable.
+	policyRead atomic.Pointer[time.Time]
 }
 
 // Open returns the store at a redis:// or rediss:// URL, whose options are in

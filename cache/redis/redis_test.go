@@ -103,7 +103,10 @@ func contract(t *testing.T, url string, sleep func(time.Duration)) {
 func TestContractOnMiniredis(t *testing.T) {
 	t.Parallel()
 	server := miniredis.RunT(t)
-	contract(t, address(server.Addr()), server.FastForward)
+	contract(t, address(server.Addr()), func(d time.Duration) {
+		server.FastForward(d)
+		time.Sleep(d) // a durable record expires by the client's clock
+	})
 }
 
 // recordKey returns the Redis key of the server's only record.
@@ -117,10 +120,10 @@ func recordKey(t *testing.T, server *miniredis.Miniredis) string {
 	return ""
 }
 
-func TestEveryKeyIsPrefixedAndExpires(t *testing.T) {
+func TestOrdinaryKeysArePrefixedAndExpire(t *testing.T) {
 	server := miniredis.RunT(t)
 	s := open(t, address(server.Addr()))
-	must(t, put(s, "grant/1", grant("v")))
+	must(t, put(s, "grant/1", cache.Record{Value: []byte("v"), TTL: time.Hour}))
 	must(t, s.Append(t.Context(), time.Hour, cache.Entry{Time: time.Now()}))
 	for _, key := range server.Keys() {
 		if !strings.HasPrefix(key, "belay:") {
@@ -143,9 +146,13 @@ func TestIndexLetsGoOfExpiredKeys(t *testing.T) {
 	for i := range 20 {
 		_, err := server.ZAdd(index, 1000, "grant/old"+strconv.Itoa(i))
 		must(t, err)
+		must(t, server.Set(strings.Replace(index, "keys:grant/", "record:grant/old", 1)+strconv.Itoa(i), "durable"))
 	}
 	must(t, put(s, "grant/1", grant("v")))
 	must(t, put(s, "grant/1", grant("v")))
+	if keys := fmt.Sprint(server.Keys()); strings.Contains(keys, "grant/old") {
+		t.Errorf("expired records are left: %s", keys)
+	}
 	if members, err := server.ZMembers(index); len(members) != 1 || err != nil {
 		t.Errorf("the index holds %q, %v", members, err)
 	}
@@ -175,12 +182,12 @@ func TestDamagedOrNewerRecordIsAnError(t *testing.T) {
 	key := recordKey(t, server)
 	good, err := server.Get(key)
 	must(t, err)
-	for _, raw := range []string{"", "BLY", "value", good[:10], good[:len(good)-1], good + "s", "BLY\x02" + good[4:]} {
+	for _, raw := range []string{"", "BLY", "value", good[:10], good[:len(good)-1], good + "s", "BLY\x03" + good[4:]} {
 		must(t, server.Set(key, raw))
 		_, getErr := s.Get(t.Context(), "missing/1", "grant/1")
 		_, listErr := s.List(t.Context(), "grant/")
 		for _, err := range []error{getErr, listErr, put(s, "grant/1", grant("new"))} {
-			if wantError(t, err, key); errors.Is(err, cache.ErrNewerFormat) != strings.HasPrefix(raw, "BLY\x02") {
+			if wantError(t, err, key); errors.Is(err, cache.ErrNewerFormat) != strings.HasPrefix(raw, "BLY\x03") {
 				t.Errorf("for %q: %v", raw, err)
 			}
 		}

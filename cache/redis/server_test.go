@@ -145,6 +145,51 @@ func TestFullServerStillRevokes(t *testing.T) {
 	}
 }
 
+func TestFullServerEvictsNoAnswer(t *testing.T) {
+	n := startNode(t, transient+"maxmemory 3mb\nmaxmemory-policy volatile-lru\n")
+	s := open(t, address(n.addr))
+	must(t, put(s, "refusal/1", grant("no")))
+	for i := range 1000 {
+		must(t, put(s, "verdict/"+strconv.Itoa(i), cache.Record{Value: make([]byte, 10_000), TTL: time.Hour}))
+	}
+	if strings.Contains(n.Info(t.Context(), "stats").Val(), "evicted_keys:0\r") {
+		t.Fatal("the server never ran full")
+	}
+	if all, err := s.List(t.Context(), "refusal/"); err != nil || string(all["refusal/1"]) != "no" {
+		t.Errorf("List = %q, %v", all, err)
+	}
+}
+
+func TestServerThatMayEvictAnAnswerIsRefused(t *testing.T) {
+	n := startNode(t, transient+"maxmemory 100mb\nmaxmemory-policy allkeys-lru\n")
+	s := open(t, address(n.addr))
+	_, err := s.Get(t.Context(), "refusal/1")
+	wantError(t, err, "maxmemory-policy is allkeys-lru")
+	wantError(t, put(s, "refusal/1", grant("no")), "set it to noeviction")
+
+	must(t, n.ConfigSet(t.Context(), "maxmemory", "0").Err()) // it never runs full
+	must(t, put(s, "refusal/1", grant("no")))
+	must(t, n.Do(t.Context(), "ACL", "SETUSER", "default", "-info").Err())
+	must(t, put(open(t, address(n.addr)), "refusal/2", grant("no")))
+}
+
+func TestEntriesOfFormat1KeepTheirRetention(t *testing.T) {
+	n := startNode(t, transient)
+	const log, day = "belay:{log}:entries", 24 * time.Hour
+	for _, age := range []time.Duration{400 * day, 360 * day, 10 * day} {
+		at := time.Now().Add(-age)
+		must(t, n.Do(t.Context(), "XADD", log, "*", "ms", at.UnixMilli(), "time", at.Format(time.RFC3339Nano), "data", "old").Err())
+	}
+	must(t, n.PExpire(t.Context(), log, 355*day).Err())
+	s := open(t, address(n.addr))
+	for range 2 {
+		must(t, s.Append(t.Context(), time.Minute, cache.Entry{Time: time.Now()}))
+	}
+	if got, ttl := n.XLen(t.Context(), log).Val(), n.PTTL(t.Context(), log).Val(); got != 4 || ttl < 354*day {
+		t.Errorf("%d entries are left, for %v; want all but the one that is over a year old", got, ttl)
+	}
+}
+
 func TestLogIsCutToItsLength(t *testing.T) {
 	n := startNode(t, transient)
 	must(t, open(t, address(n.addr)+"&log_entries=200").Append(t.Context(), 0, make([]cache.Entry, 2000)...))

@@ -15,8 +15,8 @@ import (
 	"github.com/belay/belay/cache"
 )
 
-// patience is how long an update goes on while others change its key.
-const patience = 5 * time.Second
+// contentionWait is how long an update goes on while others change its key.
+const contentionWait = 5 * time.Second
 
 //go:embed update.lua
 var updateSource string
@@ -29,7 +29,7 @@ var errContended = errors.New("too many agents are changing one record")
 // else has written meanwhile. When a connection breaks, the write is sent again,
 // and a receipt on the server keeps it from being applied twice.
 func (s *Store) Update(ctx context.Context, key string, change func([]byte) (cache.Record, error)) error {
-	giveUp := time.After(patience + s.timeout)
+	giveUp := time.After(contentionWait + s.timeout)
 	turn := s.turns[checksum([]byte(key))%uint32(len(s.turns))]
 	select {
 	case turn <- struct{}{}:
@@ -72,7 +72,7 @@ func (s *Store) tryUpdate(ctx context.Context, key, receipt string, change func(
 	keys := []string{s.recordKey(key), shard + "keys:" + kind(key), shard + "kinds", receipt}
 	err = s.call(ctx, func(ctx context.Context) (err error) {
 		done, err = updateScript().Run(ctx, s.client, keys,
-			key, kind(key), old.revision, value, max(r.TTL.Milliseconds(), 1), s.receiptTTL().Milliseconds()).Bool()
+			key, kind(key), old.revision, value, max(r.TTL.Milliseconds(), 1), s.receiptTTL().Milliseconds(), r.Durable).Bool()
 		return err
 	})
 	if done && s.waitReplicas > 0 && (r.Durable || old.durable) {
@@ -82,7 +82,7 @@ func (s *Store) tryUpdate(ctx context.Context, key, receipt string, change func(
 }
 
 // receiptTTL outlasts the retries of a write, and any copy of it still on its way.
-func (s *Store) receiptTTL() time.Duration { return patience + 5*s.timeout }
+func (s *Store) receiptTTL() time.Duration { return contentionWait + 5*s.timeout }
 
 // awaitReplicas waits until enough replicas have the write with this receipt.
 // WAIT covers only its own connection, so that first touches the receipt, which

@@ -1,7 +1,9 @@
 -- Replaces a record if it is still the revision that the caller read.
 -- Returns 1 if the write is applied, now or by an earlier copy, and 0 if not.
 local record, keys, kinds, receipt = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
-local key, kind, revision, value, ttl, receipt_ttl = unpack(ARGV)
+local key, kind, revision, value, ttl, receipt_ttl, durable = unpack(ARGV)
+-- A server that is full evicts keys with a TTL, so a durable record has none.
+durable = durable == '1'
 
 if redis.call('EXISTS', receipt) == 1 then
   -- Written again, so that a wait for replicas covers this connection too.
@@ -16,13 +18,18 @@ end
 local function enter(index, member, flags)
   local time = redis.call('TIME')
   local now = time[1] * 1000 + math.floor(time[2] / 1000)
+  local index_ttl = redis.call('PTTL', index)
   redis.call('ZADD', index, flags, string.format('%.0f', now + ttl), member)
   -- The second to spare keeps a member until its record is surely gone.
-  local expired = redis.call('ZCOUNT', index, '-inf', string.format('%.0f', now - 1000))
-  if expired > 0 then
-    redis.call('ZREMRANGEBYRANK', index, 0, math.min(expired, 16) - 1)
+  for _, expired in ipairs(redis.call('ZRANGEBYSCORE', index, '-inf', string.format('%.0f', now - 1000), 'LIMIT', 0, 16)) do
+    redis.call('ZREM', index, expired)
+    if index == keys then
+      redis.call('DEL', string.sub(record, 1, #record - #key) .. expired)
+    end
   end
-  if redis.call('PTTL', index) < tonumber(ttl) then
+  if durable then
+    redis.call('PERSIST', index)
+  elseif index_ttl ~= -1 and index_ttl < tonumber(ttl) then
     redis.call('PEXPIRE', index, ttl)
   end
 end
@@ -35,7 +42,10 @@ if value == '' then
 else
   enter(keys, key, 'CH')
   enter(kinds, kind, 'GT')
-  redis.call('SET', record, value, 'PX', ttl)
+  redis.call('SET', record, value)
+  if not durable then
+    redis.call('PEXPIRE', record, ttl)
+  end
 end
 redis.call('SET', receipt, '', 'PX', receipt_ttl)
 return 1

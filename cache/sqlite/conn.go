@@ -113,14 +113,19 @@ func (c *conn) setSynced(synced bool) error {
 	if synced == c.synced {
 		return nil
 	}
-	pragma := `PRAGMA synchronous = NORMAL`
+	setting := `synchronous = NORMAL`
 	if synced {
-		pragma = `PRAGMA synchronous = FULL`
+		setting = `synchronous = FULL`
 	}
-	// This pragma acts when it is prepared, so its statement cannot be kept.
-	_, err := c.conn.ExecContext(context.Background(), pragma)
+	err := c.pragma(setting)
 	if err == nil {
 		c.synced = synced
 	}
+	return err
+}
+
+// pragma runs one that acts when it is prepared, so that it cannot be kept.
+func (c *conn) pragma(setting string) error {
+	_, err := c.conn.ExecContext(context.Background(), `PRAGMA `+setting)
 	return err
 }

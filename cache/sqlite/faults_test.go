@@ -59,7 +59,7 @@ func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	running := open(t, path)
 	must(t, set(running, "a/1", "v"))
 	newer := raw(t, path)
-	execute(t, newer, `PRAGMA user_version = 2`)
+	execute(t, newer, `PRAGMA user_version = 3`)
 	must(t, newer.Close())
 	before, wal := read(t, path), read(t, path+"-wal")
 

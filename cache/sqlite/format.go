@@ -1,11 +1,13 @@
 package sqlite
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	sqlite3 "modernc.org/sqlite/lib"
@@ -15,11 +17,14 @@ import (
 
 const (
 	applicationID = 0x424c4159 // "BLAY"
-	formatVersion = 1
+	formatVersion = 2
 )
 
+// migrations lead from each format to the next, starting at an empty file.
+var migrations = [formatVersion]string{format1, format2}
+
 // Times are Unix nanoseconds. AUTOINCREMENT keeps a cursor from being used twice.
-const schema = `
+const format1 = `
 CREATE TABLE records (
 	id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE,
 	expires INTEGER NOT NULL, durable INTEGER NOT NULL, value BLOB NOT NULL);
@@ -33,6 +38,14 @@ CREATE INDEX log_site ON log (site) WHERE site IS NOT NULL;
 CREATE INDEX log_agent ON log (agent) WHERE agent IS NOT NULL;
 CREATE INDEX log_outcome ON log (outcome) WHERE outcome IS NOT NULL;
 `
+
+// Format 2 also keeps the first release out, which would misread the records.
+var format2 = fmt.Sprintf(`
+CREATE TABLE log_batches (first INTEGER PRIMARY KEY, last INTEGER NOT NULL, time INTEGER NOT NULL, expires INTEGER NOT NULL);
+CREATE INDEX log_batches_expires ON log_batches (expires);
+INSERT INTO log_batches SELECT 0, last, time, time + %d
+	FROM (SELECT (SELECT max(id) FROM log) AS last, (SELECT max(time) FROM log) AS time) WHERE last IS NOT NULL;
+`, format1Retention)
 
 var errBlank = errors.New("the database is empty")
 
@@ -101,7 +114,7 @@ func create(path string) (err error) {
 		if err := c.checkFormat(); !errors.Is(err, errBlank) {
 			return err
 		}
-		return c.exec(schema + fmt.Sprintf(`PRAGMA application_id = %d; PRAGMA user_version = %d`, applicationID, formatVersion))
+		return errors.Join(c.upgrade(), c.pragma(fmt.Sprint(`application_id = `, applicationID)))
 	})
 }
 
@@ -116,20 +129,31 @@ func (c *conn) checkFormat() error {
 	}
 	switch {
 	case id == applicationID:
-		return c.checkVersion()
+		_, err := c.version()
+		return err
 	case id == 0 && changes == 0:
 		return errBlank
 	}
 	return errForeign
 }
 
-func (c *conn) checkVersion() error {
-	var version int
-	if err := c.scan(`PRAGMA user_version`, nil, &version); err != nil {
+// version fails if a newer Belay has upgraded the store.
+func (c *conn) version() (version int, err error) {
+	if err = c.scan(`PRAGMA user_version`, nil, &version); err == nil && version > formatVersion {
+		err = fmt.Errorf("%w (format %d; this version reads %d)", cache.ErrNewerFormat, version, formatVersion)
+	}
+	return version, err
+}
+
+// upgrade begins each transaction that writes, so a migration is part of the
+// first and stands or falls with it. Reading needs none.
+func (c *conn) upgrade() error {
+	version, err := c.version()
+	if err != nil || version == formatVersion {
 		return err
 	}
-	if version > formatVersion {
-		return fmt.Errorf("%w (format %d; this version reads %d)", cache.ErrNewerFormat, version, formatVersion)
+	if _, err := c.conn.ExecContext(context.Background(), strings.Join(migrations[max(version, 0):], "")); err != nil {
+		return err
 	}
-	return nil
+	return c.pragma(fmt.Sprint(`user_version = `, formatVersion))
 }

@@ -18,7 +18,11 @@ const pageSize = 256
 // Append implements [cache.Store].
 func (s *Store) Append(ctx context.Context, retention time.Duration, entries ...cache.Entry) error {
 	return s.write(ctx, false, func(c *conn) error {
+		var newest time.Time
 		for _, e := range entries {
+			if e.Time.After(newest) {
+				newest = e.Time
+			}
 			// An empty label is NULL, and so costs no index entry.
 			err := c.exec(`INSERT INTO log (time, run, site, agent, outcome, data)
 				VALUES (?, nullif(?, ''), nullif(?, ''), nullif(?, ''), nullif(?, ''), ?)`,
@@ -27,10 +31,12 @@ func (s *Store) Append(ctx context.Context, retention time.Duration, entries ...
 				return err
 			}
 		}
-		if retention <= 0 {
-			return nil
+		if retention > 0 && len(entries) > 0 {
+			if err := c.addBatch(len(entries), newest, retention); err != nil {
+				return err
+			}
 		}
-		return c.removeOld("log", "time", time.Now().Add(-retention), len(entries)+sweep)
+		return c.removeExpiredEntries(len(entries) + sweep)
 	})
 }
 

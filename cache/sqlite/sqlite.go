@@ -6,7 +6,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,8 +29,8 @@ const (
 type Store struct {
 	path   string
 	closed atomic.Bool
-	// Lists and log queries have their own lane, so that no check waits for one.
-	writer, reader, scanner *lane
+	// Lists and log queries have their own connection, so that no check waits for one.
+	writer, reader, scanner *queue
 }
 
 // Open opens the store at path, and creates it, private to the user, if need be.
@@ -47,11 +46,11 @@ func Open(ctx context.Context, path string) (*Store, error) {
 	}
 	s := &Store{
 		path:    path,
-		writer:  newLane(path, readWrite),
-		reader:  newLane(path, readOnly),
-		scanner: newLane(path, readOnly),
+		writer:  newQueue(path, readWrite),
+		reader:  newQueue(path, readOnly),
+		scanner: newQueue(path, readOnly),
 	}
-	ctx, cancel := context.WithTimeout(ctx, briefPatience)
+	ctx, cancel := context.WithTimeout(ctx, briefLockWait)
 	defer cancel()
 	err = s.run(ctx, s.reader, func(*conn) error { return nil })
 	if errors.Is(err, cache.ErrNewerFormat) || errors.Is(err, errForeign) {
@@ -144,15 +143,15 @@ func (s *Store) List(ctx context.Context, prefix string) (map[string][]byte, err
 // so. Which one closes last thus decides whether this process pays.
 func (s *Store) Close() error {
 	s.closed.Store(true)
-	order := []*lane{s.writer, s.scanner, s.reader}
+	order := []*queue{s.writer, s.scanner, s.reader}
 	if wal, err := os.Stat(s.path + "-wal"); err == nil && wal.Size() > maxIdleWAL {
-		order = []*lane{s.reader, s.scanner, s.writer}
+		order = []*queue{s.reader, s.scanner, s.writer}
 	}
 	var err error
-	for _, l := range order {
-		l.turn <- struct{}{}
-		err = errors.Join(err, l.disconnect())
-		<-l.turn
+	for _, q := range order {
+		q.turn <- struct{}{}
+		err = errors.Join(err, q.disconnect())
+		<-q.turn
 	}
 	return err
 }
@@ -164,8 +163,7 @@ func (s *Store) write(ctx context.Context, synced bool, f func(*conn) error) err
 			return err
 		}
 		return c.transact(func() error {
-			// A newer Belay may have upgraded the store since this one connected.
-			if err := c.checkVersion(); err != nil {
+			if err := c.upgrade(); err != nil {
 				return err
 			}
 			return f(c)
@@ -215,19 +213,17 @@ func (c *conn) setRecord(key string, r cache.Record) error {
 	if err != nil {
 		return err
 	}
-	return c.removeOld("records", "expires", now, sweep)
+	return c.removeExpiredRecords(now)
 }
 
-// removeOld deletes up to limit rows whose column holds a time before cutoff.
-func (c *conn) removeOld(table, column string, cutoff time.Time, limit int) error {
+func (c *conn) removeExpiredRecords(now time.Time) error {
 	// Mostly there are none, and asking is much cheaper than an empty DELETE.
 	var oldest int64
-	err := c.scan(fmt.Sprintf(`SELECT ifnull(min(%s), ?) FROM %s`, column, table), []any{nanos(cutoff)}, &oldest)
-	if err != nil || oldest >= nanos(cutoff) {
+	err := c.scan(`SELECT ifnull(min(expires), ?) FROM records`, []any{nanos(now)}, &oldest)
+	if err != nil || oldest >= nanos(now) {
 		return err
 	}
-	return c.exec(fmt.Sprintf(`DELETE FROM %[1]s WHERE id IN (SELECT id FROM %[1]s WHERE %s < ? LIMIT ?)`, table, column),
-		nanos(cutoff), limit)
+	return c.exec(`DELETE FROM records WHERE id IN (SELECT id FROM records WHERE expires < ? LIMIT ?)`, nanos(now), sweep)
 }
 
 // nanos is [time.Time.UnixNano], but stops at the ends of its range.

@@ -41,6 +41,7 @@ func (a *app) logCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("verify", "limit")
 	cmd.MarkFlagsMutuallyExclusive("verify", "outcome")
 	complete(cmd, "outcome", "allow", "block", "ask")
+	cmd.AddCommand(a.logPurgeCommand())
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		h, err := a.guard(cmd.Context())

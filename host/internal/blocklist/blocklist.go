@@ -147,7 +147,7 @@ func (l *List) Status() Status {
 		if err := ix.verify(); err != nil {
 			status.Error = err.Error()
 		}
-		if !l.remote() && ix.source == stampOf(l.Source) {
+		if !l.remote() && ix.source == stampOf(l.Source) && !ix.merged {
 			return status // a file that is back as it was has no failure to report
 		}
 	}

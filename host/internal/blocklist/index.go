@@ -44,6 +44,8 @@ type summary struct {
 	entries, skipped, firstSkipped int
 	updated                        time.Time
 	source                         stamp
+	// merged is set if the entries of an earlier version were kept as well.
+	merged bool
 }
 
 // A stamp tells one version of a local file from the next.
@@ -71,6 +73,9 @@ func buildIndex(entries []entry, s summary) []block {
 	}
 	for i, word := range header {
 		blocks[0].setWord(i, uint64(word))
+	}
+	if s.merged {
+		blocks[0].setWord(len(header), 1)
 	}
 	for i := range blocks {
 		blocks[i].setWord(slots, blocks[i].checksum())
@@ -119,7 +124,7 @@ func openIndex(dir, name string) (*index, error) {
 		return nil, err
 	}
 	ix.buckets, ix.entries, ix.skipped, ix.firstSkipped = int(word(1)), int(word(2)), int(word(3)), int(word(4))
-	ix.updated, ix.source = time.Unix(0, word(5)), stamp{word(6), word(7)}
+	ix.updated, ix.source, ix.merged = time.Unix(0, word(5)), stamp{word(6), word(7)}, word(8) != 0
 	return ix, nil
 }
 
@@ -142,6 +147,19 @@ func (ix *index) find(hash entry) (entry, error) {
 		return entry(ix.block.word(i)) & meanings, nil
 	}
 	return 0, nil
+}
+
+// all returns every entry.
+func (ix *index) all() (entries []entry, err error) {
+	for n := range ix.buckets {
+		if err := ix.read(1 + n); err != nil {
+			return nil, err
+		}
+		for i := 0; i < slots && ix.block.word(i) != 0; i++ {
+			entries = append(entries, entry(ix.block.word(i)))
+		}
+	}
+	return entries, nil
 }
 
 // verify reads the whole index.

@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 )
 
@@ -87,14 +86,23 @@ func (l *List) rebuild(ctx context.Context, source stamp) error {
 	if err := l.accept(f); err != nil {
 		return err
 	}
-	blocks := buildIndex(f.entries, summary{skipped: f.skipped, firstSkipped: f.firstSkipped, updated: time.Now(), source: source})
-	return l.replace(indexFile, func(w io.Writer) error {
+	kept, err := l.entriesToKeep(f)
+	if err != nil {
+		return err
+	}
+	s := summary{skipped: f.skipped, firstSkipped: f.firstSkipped, updated: time.Now(), source: source, merged: kept != nil}
+	blocks := buildIndex(append(f.entries, kept...), s)
+	err = l.replace(indexFile, func(w io.Writer) error {
 		buffer := bufio.NewWriterSize(w, 1<<20)
 		for i := range blocks {
 			_, _ = buffer.Write(blocks[i][:]) // Flush reports the error
 		}
 		return buffer.Flush()
 	})
+	if err == nil && s.merged {
+		return fmt.Errorf("it looks like an error message (see line %d), so its old entries stay beside the new", f.firstSkipped)
+	}
+	return err
 }
 
 // accept refuses what is more likely an accident than the list.
@@ -107,24 +115,25 @@ func (l *List) accept(f *feed) error {
 		return errors.New("it is empty")
 	case n == 0 && f.comments == 0:
 		return errors.New("it is empty; if it is meant to be, put a # comment in it")
-	case l.remote() && n < old.entries/10 && n < f.skipped, n <= f.skipped && old.entries > old.skipped && !l.holdsAny(f.entries):
+	case l.remote() && n < old.entries/10 && n < f.skipped:
 		return fmt.Errorf("it looks like an error message: %d entries among %d other lines, where there were %d", n, f.skipped, old.entries)
 	}
 	return nil
 }
 
-// holdsAny reports whether the list as it stands has any of the entries. An edit
-// keeps some, and text that has overwritten the list keeps none.
-func (l *List) holdsAny(entries []entry) bool {
+// entriesToKeep returns those of the list as it stands, if f is a file that was
+// mostly readable and now is not. It may be an error message that overwrote the
+// list, or an edit with mistakes, and to block both is right for either.
+func (l *List) entriesToKeep(f *feed) ([]entry, error) {
 	ix, err := openIndex(l.dir, l.id+indexFile)
 	if err != nil {
-		return false
+		return nil, nil // there is no list to keep
 	}
 	defer ix.close()
-	return slices.ContainsFunc(entries, func(e entry) bool {
-		meaning, _ := ix.find(e.hash())
-		return meaning != 0
-	})
+	if l.remote() || f.skipped == 0 || f.skipped < len(f.entries) || ix.skipped >= ix.entries && !ix.merged {
+		return nil, nil
+	}
+	return ix.all()
 }
 
 // replace writes one of the list's files, so that readers see all of it or none.

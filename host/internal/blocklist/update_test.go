@@ -169,8 +169,12 @@ func TestLocalFileIsFollowed(t *testing.T) {
 			t.Errorf("Status = %+v, want a problem with %q", got, words)
 		}
 	}
-	save("newer.test\nadded.test\nnot an entry\nnor is this\n")
+	save("added.test\nnot an entry\n")
 	want(t, s, "test", "added.test")
+	want(t, s, "test", "newer.test")
+	wantError(t, s[0].Update(t.Context()), "old entries stay")
+	want(t, s, "test", "added.test")
+	want(t, s, "test", "newer.test")
 	save("# nothing for now\n")
 	want(t, s, "", "newer.test")
 

@@ -83,8 +83,8 @@ func (s *Store) Answer(ctx context.Context, id string, answer Answer) (rules.App
 	}
 	now := s.now()
 	keys := []string{indexKey(&a.Subject, answer.Scope)}
-	if a.Format1 {
-		// Its page was worked out from a masked URL, and may not be the real one.
+	if answer.Scope == rules.ScopeURL || answer.Scope == rules.ScopeOnce {
+		// A request of format 1 has only a guess at its page, from the masked URL.
 		keys = appendNew(keys, pageIndexKey(a.Subject.URL))
 	}
 	for _, key := range keys {

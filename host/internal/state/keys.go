@@ -9,6 +9,7 @@ import (
 const (
 	approvalPrefix = "approval/"
 	indexPrefix    = "answers/"
+	ownersPrefix   = "owners/"
 	strikesPrefix  = "strikes/"
 
 	formatKey = "format/records"
@@ -51,7 +52,7 @@ func budgetKey(of, run, agent string) string {
 	return "budget/" + record.Hash(of, run, agent)
 }
 
-func ownersKey(run string) string { return "owners/" + record.Hash(run) }
+func ownersKey(run string) string { return ownersPrefix + record.Hash(run) }
 
 // SeenKey is the key of one part of what a run has been shown.
 func SeenKey(run, part string) string { return "seen/" + record.Hash(run) + "/" + part }

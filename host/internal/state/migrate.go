@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -34,7 +35,7 @@ func (s *Store) migrate(ctx context.Context) error {
 	switch string(values[0]) {
 	case format:
 	case "":
-		for _, step := range []func(context.Context) error{s.migrateFlags, s.migrateApprovals, s.migrateIndexes, s.writeFormat} {
+		for _, step := range []func(context.Context) error{s.migrateFlags, s.migrateApprovals, s.rewriteDurable, s.writeFormat} {
 			if err := step(ctx); err != nil {
 				return fmt.Errorf("migrating the store: %w", err)
 			}
@@ -118,13 +119,25 @@ func (s *Store) migrateApprovals(ctx context.Context) error {
 	return nil
 }
 
-// migrateIndexes writes each index back, so that a store which format 1 let
-// evict it now knows it for durable.
-func (s *Store) migrateIndexes(ctx context.Context) error {
-	values, err := s.store.List(ctx, indexPrefix)
-	for key, value := range values {
+// rewriteDurable writes the other durable records back as they are: Redis could
+// evict those of format 1.
+func (s *Store) rewriteDurable(ctx context.Context) error {
+	indexes, errIndexes := s.store.List(ctx, indexPrefix)
+	owners, errOwners := s.store.List(ctx, ownersPrefix)
+	err := cmp.Or(errIndexes, errOwners)
+	for key, value := range indexes {
 		if _, damaged := record.Decode[index](value); err == nil && damaged == nil {
 			err = s.updateIndex(ctx, key, func(*index) error { return nil })
+		}
+	}
+	for key, value := range owners {
+		if err == nil {
+			err = s.store.Update(ctx, key, func(current []byte) (cache.Record, error) {
+				if current == nil {
+					current = value
+				}
+				return cache.Record{Value: current, TTL: ownerLife, Durable: true}, nil
+			})
 		}
 	}
 	return err

@@ -237,8 +237,8 @@ func TestMetrics(t *testing.T) {
 		r.want(agent, check, `{"url":"`+url+`"}`, 200)
 	}
 	text := r.want("", "GET /metrics", "", 200,
-		`belay_decisions_total{outcome="allow",code="safe",would=""} 2`+"\n",
-		`belay_decisions_total{outcome="ask",code="private_address",would=""} 1`+"\n",
+		`belay_decisions_total{code="safe",outcome="allow",would=""} 2`+"\n",
+		`belay_decisions_total{code="private_address",outcome="ask",would=""} 1`+"\n",
 		"belay_cache_hits_total 1\n", `belay_check_duration_seconds_bucket{le="+Inf"} 4`+"\n",
 		"belay_pending_approvals 1\n", `belay_breaker_open{authority="canned"} 0`+"\n", "belay_store_up 1\n")
 	wellFormed := regexp.MustCompile(`^(# (HELP|TYPE) \w+ .+|\w+(\{(\w+="[^"]*",?)+\})? [-+.e\d]+)\n$`)

@@ -156,7 +156,7 @@ func (r *reader) belay(args []string) {
 	flags, operands := shell.Split(args, "", "--config")
 	switch {
 	case len(operands) == 0, len(flags) == 1 && among(args[len(args)-1], "-h --help") && flags.Has("-h", "--help"):
-	case among(operands[0], harmless):
+	case among(operands[0], harmless) && (operands[0] != "log" || !slices.Contains(operands, "purge")):
 	case operands[0] == "lists" && len(operands) == 1:
 	case operands[0] == "plugin" && len(operands) > 1 && among(operands[1], "list new test"):
 	default:
