@@ -63,11 +63,11 @@ func TestHostLinksNoCommandAndNoVendor(t *testing.T) {
 	}
 }
 
-func TestModulesLinkOnlyTheSDK(t *testing.T) {
+func TestModulesLinkOnlyTheSDKAndProtowire(t *testing.T) {
 	for _, name := range authorities.Names() {
 		dir := "./authorities/" + name
 		for _, path := range goList(t, []string{"GOOS=wasip1", "GOARCH=wasm"}, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", dir) {
-			if !under(path, dir, "./sdk") {
+			if !under(path, dir, "./sdk", "google.golang.org/protobuf/encoding/protowire", "google.golang.org/protobuf/internal") {
 				t.Errorf("%s links %s", name, path)
 			}
 		}

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -46,9 +48,24 @@ func newCacheEntry(source Source, options Options) cacheEntry {
 		return cacheEntry{}
 	}
 	limits := options.Limits
-	key := cacheKey(source.Digest, runtime.GOOS, runtime.GOARCH, limits.ModuleBytes, limits.metered())
+	key := cacheKey(source.Digest, engineVersion(), runtime.GOOS, runtime.GOARCH, limits.ModuleBytes, limits.metered())
 	return cacheEntry{filepath.Join(options.CacheDir, "modules", key)}
 }
+
+// engineVersion is what wazero goes by to accept native code. A test binary knows
+// none, and without this it and a program would keep replacing each other's code.
+var engineVersion = sync.OnceValue(func() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
+	}
+	for _, dep := range info.Deps {
+		if dep.Path == "github.com/tetratelabs/wazero" {
+			return dep.Version
+		}
+	}
+	return info.Main.Version
+})
 
 func cacheKey(parts ...any) string {
 	return digest(fmt.Appendln([]byte(cacheFormat+" "), parts...))[:32]

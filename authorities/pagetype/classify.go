@@ -2,40 +2,58 @@ package main
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/belay/belay/sdk/abi"
 )
 
-// classify judges a URL by the built-in rules, the most telling part first.
-func classify(t *abi.Target) match {
+// classify judges a URL by the built-in rules. The query, the fragment and the
+// path each have their say, since a server may ignore the first two.
+func classify(t *abi.Target) matches {
+	found := byQuery(t.Query)
 	segments := splitPath(make([]string, 0, 16), t.Path)
 	// A single-page application has its own path in the fragment.
 	if route := strings.TrimPrefix(t.Fragment, "!"); strings.HasPrefix(route, "/") {
 		route, _, _ = strings.Cut(route, "?")
-		segments = splitPath(segments, route)
+		found = found.add(byPlace(t, splitPath(slices.Clone(segments), route))...)
 	}
-	if m := byQuery(t.Query); m.pageType != "" {
-		return m
+	found = found.add(byPlace(t, segments)...)
+	if len(found) == 0 {
+		return nil
 	}
+	// A host's name counts beside a page's, unless it only says where such pages are.
+	found = found.add(byHost(strings.TrimSuffix(t.Host, t.Site)))
+	return append(found[:1], slices.DeleteFunc(found[1:], func(m match) bool {
+		return m.part == "host" && (m.pageType == account || m.pageType == login)
+	})...)
+}
+
+// byPlace judges a URL by its host and path.
+func byPlace(t *abi.Target, segments []string) (found matches) {
 	if m, decided := byPlatform(t, segments); decided {
-		return m
+		return found.add(m)
 	}
 	subdomain := strings.TrimSuffix(t.Host, t.Site)
-	m, reading := byPath(segments, hostSetting(subdomain, t.Site, len(segments)))
-	if m.pageType == "" {
-		m = byWayBack(t.Query, segments)
+	found, reading := byPath(segments, hostSetting(subdomain, t.Site, len(segments)))
+	if len(found) == 0 {
+		found = found.add(byWayBack(t.Query, segments))
 	}
-	if reading || m.pageType != "" {
-		return m
+	if reading || len(found) > 0 {
+		return found
 	}
+	return found.add(bySection(segments, subdomain, t.Fragment))
+}
+
+// bySection judges a path that names no page, by its first segment and its host.
+func bySection(segments []string, subdomain, fragment string) match {
 	if len(segments) > 1 && isLanguage(segments[0]) {
 		segments = segments[1:]
 	}
 	if len(segments) == 0 || len(segments) == 1 && isLanding(segments[0]) {
-		return cmp.Or(byHost(subdomain), byHomePage(subdomain, t.Fragment))
+		return cmp.Or(byHost(subdomain), byHomePage(subdomain, fragment))
 	}
-	m = cmp.Or(byTop(segments), byHost(subdomain))
+	m := cmp.Or(byTop(segments), byHost(subdomain))
 	// A signup's section, or an account's host, also holds pages that explain it.
 	if (m.pageType == signup || m.pageType == account && m.part == "host") && explains(segments[len(segments)-1]) {
 		return match{}
@@ -78,9 +96,10 @@ const (
 	source                     // names are files and packages
 )
 
-// byPath returns the last page that the segments name, and whether they are in
-// a part of the site that is for reading.
-func byPath(segments []string, in setting) (found match, reading bool) {
+// byPath returns the pages that the segments name, the last first, and whether
+// they are in a part of the site that is for reading.
+func byPath(segments []string, in setting) (all matches, reading bool) {
+	var found match
 	last := len(segments) - 1
 	for last > 0 && isFiller(segments[last]) {
 		last--
@@ -89,7 +108,7 @@ func byPath(segments []string, in setting) (found match, reading bool) {
 	for i, segment := range segments {
 		stem, kind := cutExtension(segment)
 		if in == source || kind == asset && i == len(segments)-1 && found.pageType != admin {
-			return match{}, true
+			return nil, true
 		}
 		pageType := segmentType(stem, kind, in, i >= last)
 		if pageType == "" && i > 0 && before == application {
@@ -97,14 +116,16 @@ func byPath(segments []string, in setting) (found match, reading bool) {
 		}
 		// Account pages hold the others: /login/account is still a login.
 		if pageType != "" && (pageType != account || found.pageType == "") {
+			all = slices.DeleteFunc(all, func(m match) bool { return m.pageType == account })
 			found = match{pageType, "path", segment}
+			all = matches{found}.add(all...)
 		}
 		before = in
 		if next := settingBelow(stem, segments[i+1:]); next > in && (found.pageType == "" || found.pageType == account && stem == "help") {
-			in, found = next, match{}
+			in, found, all = next, match{}, nil
 		}
 	}
-	return found, in != application
+	return all, in != application
 }
 
 func settingBelow(stem string, below []string) setting {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -51,6 +52,36 @@ func TestMethods(t *testing.T) {
 	}
 	for _, method := range []string{"GET", "HEAD", "OPTIONS"} {
 		expect(t, "{}", method, "https://docs.example.dev/guide", "-")
+	}
+}
+
+func TestNoPageTypeHidesAnother(t *testing.T) {
+	for request, want := range map[string]string{
+		"DELETE https://shop.example/v1/orders/7?action=login": "login write",
+		"POST https://shop.example/checkout":                   "checkout write",
+		"GET https://shop.example/checkout#/login":             "login checkout",
+		"GET https://shop.example/checkout#/docs/guide/a.png":  "checkout",
+		"GET https://shop.example/checkout?action=login":       "login checkout",
+		"GET https://shop.example/checkout.php/login":          "login checkout",
+		"GET https://shop.example/?add-to-cart=1&do=login":     "login cart",
+		"GET https://admin.shop.example/login":                 "login admin",
+		"GET https://shop.example/pay/upload":                  "payroll upload",
+		// These only say where the page is.
+		"GET https://shop.example/account/login":        "login",
+		"GET https://accounts.shop.example/login":       "login",
+		"GET https://login.shop.example/signup":         "signup",
+		"GET https://login.shop.example/?action=signup": "signup",
+	} {
+		method, url, _ := strings.Cut(request, " ")
+		target, err := urldata.Target(url)
+		if err != nil {
+			t.Fatal(err)
+		}
+		target.Method = method
+		r, err := check(&sdk.Call{Target: target, Settings: `{"restrict":{"payroll":["/pay"]}}`})
+		if got := cmp.Or(strings.Join(r.PageTypes, " "), r.PageType); got != want || err != nil {
+			t.Errorf("%s: got %q, %v; want %q", request, got, err, want)
+		}
 	}
 }
 

@@ -5,9 +5,10 @@ import (
 	"strings"
 )
 
-func byQuery(query string) (found match) {
+// byQuery puts the last parameter's type first.
+func byQuery(query string) (found matches) {
 	if query == "" {
-		return match{}
+		return nil
 	}
 	var client, grant bool
 	for pair := range strings.SplitSeq(query, "&") {
@@ -17,13 +18,15 @@ func byQuery(query string) (found match) {
 		grant = grant || key == "response_type" || key == "redirect_uri" || key == "scope"
 		if pageType := parameterType(key, value); pageType != "" {
 			// The value of any other parameter may be a secret.
-			if found = (match{pageType, "query", key}); isRouter(key) {
-				found.text = pair
+			m := match{pageType, "query", key}
+			if isRouter(key) {
+				m.text = pair
 			}
+			found = matches{m}.add(found...)
 		}
 	}
 	if client && grant {
-		return match{oauthConsent, "query", "client_id"}
+		return matches{{oauthConsent, "query", "client_id"}}.add(found...)
 	}
 	return found
 }
@@ -91,8 +94,7 @@ func parameterType(key, value string) string {
 		}
 	}
 	if value == "" && strings.Contains(key, "/") { // XenForo: index.php?login/
-		m, _ := byPath(splitPath(nil, key), application)
-		return m.pageType
+		return pathType(key)
 	}
 	if key == "q" && strings.HasPrefix(value, "user/") || isRouter(key) { // Drupal's router is others' search
 		return routeType(key, strings.ToLower(unescape(value)))
@@ -125,8 +127,14 @@ func routeType(key, value string) string {
 	if value == "profile" {
 		return "" // on a forum it is someone else's, and public
 	}
-	m, _ := byPath(splitPath(nil, value), application)
-	return m.pageType
+	return pathType(value)
+}
+
+func pathType(path string) string {
+	if found, _ := byPath(splitPath(nil, path), application); len(found) > 0 {
+		return found[0].pageType
+	}
+	return ""
 }
 
 // isRouter reports whether a parameter's value chooses the page.

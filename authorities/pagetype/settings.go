@@ -105,11 +105,13 @@ func parsePattern(text string) (pattern, error) {
 	return p, nil
 }
 
-func (s settings) restricted(t *abi.Target) match {
-	if p, ok := firstMatch(s.restrict, t); ok {
-		return match{p.pageType, "settings", p.text}
+func (s settings) restricted(t *abi.Target) (found matches) {
+	for _, p := range s.restrict {
+		if p.matches(t) {
+			found = found.add(match{p.pageType, "settings", p.text})
+		}
 	}
-	return match{}
+	return found
 }
 
 // exemption prefers a pattern that names the method, since that one exempts more.
@@ -119,11 +121,7 @@ func (s settings) exemption(t *abi.Target) (pattern, bool) {
 			return p, true
 		}
 	}
-	return firstMatch(s.exempt, t)
-}
-
-func firstMatch(patterns []pattern, t *abi.Target) (pattern, bool) {
-	for _, p := range patterns {
+	for _, p := range s.exempt {
 		if p.matches(t) {
 			return p, true
 		}

@@ -2,9 +2,10 @@ package main
 
 import (
 	"crypto/sha256"
-	"encoding/binary"
 	"iter"
 	"math"
+
+	"google.golang.org/protobuf/encoding/protowire"
 )
 
 // The field numbers are those of google/security/safebrowsing/v5/safebrowsing.proto.
@@ -29,7 +30,7 @@ func protobufSearch(body []byte) (found search, err error) {
 func statusMessage(body []byte) string {
 	for f := range new(decoder).fields(body) {
 		if f.number == 2 {
-			return string(f.data)
+			return string(new(decoder).bytes(f))
 		}
 	}
 	return ""
@@ -61,7 +62,10 @@ func (d *decoder) detail(message []byte) (e entry) {
 		switch f.number {
 		case 1:
 			e.threat = enum(threatTypes, d.varint(&f.data))
-		case 2: // packed or not, data is a run of varints
+		case 2:
+			if f.wire == protowire.BytesType { // packed
+				f.data = d.bytes(f)
+			}
 			for len(f.data) > 0 {
 				e.attributes = append(e.attributes, enum(attributes, d.varint(&f.data)))
 			}
@@ -82,62 +86,39 @@ func (d *decoder) seconds(duration []byte) (seconds uint64) {
 	return seconds
 }
 
-// Protobuf's wire types.
-const (
-	wireVarint  = 0
-	wireFixed64 = 1
-	wireBytes   = 2
-	wireFixed32 = 5
-)
-
+// A field's data is all that follows its tag.
 type field struct {
-	number, wire uint64
-	data         []byte
-}
-
-func (d *decoder) bytes(f field) []byte {
-	d.broken = d.broken || f.wire != wireBytes
-	return f.data
+	number protowire.Number
+	wire   protowire.Type
+	data   []byte
 }
 
 func (d *decoder) fields(message []byte) iter.Seq[field] {
 	return func(yield func(field) bool) {
 		for len(message) > 0 && !d.broken {
-			tag := d.varint(&message)
-			size := d.size(tag&7, &message)
-			if tag>>3 == 0 || size > uint64(len(message)) {
-				d.broken = true
-			}
-			if d.broken || !yield(field{tag >> 3, tag & 7, message[:size]}) {
+			number, wire, n := protowire.ConsumeField(message)
+			if d.broken = n < 0 || wire == protowire.StartGroupType; d.broken {
 				return
 			}
-			message = message[size:]
+			_, _, tag := protowire.ConsumeTag(message)
+			if !yield(field{number, wire, message[tag:n]}) {
+				return
+			}
+			message = message[n:]
 		}
 	}
 }
 
-// size returns the length of the data that follows a tag.
-func (d *decoder) size(wire uint64, rest *[]byte) uint64 {
-	switch wire {
-	case wireVarint:
-		after := *rest
-		d.varint(&after)
-		return uint64(len(*rest) - len(after))
-	case wireBytes:
-		return d.varint(rest)
-	case wireFixed64:
-		return 8
-	case wireFixed32:
-		return 4
-	}
-	d.broken = true
-	return 0
+func (d *decoder) bytes(f field) []byte {
+	data, n := protowire.ConsumeBytes(f.data)
+	d.broken = d.broken || n < 0 || f.wire != protowire.BytesType
+	return data
 }
 
 // varint consumes one varint from the front of rest.
 func (d *decoder) varint(rest *[]byte) uint64 {
-	value, n := binary.Uvarint(*rest)
-	if n <= 0 {
+	value, n := protowire.ConsumeVarint(*rest)
+	if n < 0 {
 		d.broken, n = true, len(*rest)
 	}
 	*rest = (*rest)[n:]

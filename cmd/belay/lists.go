@@ -86,7 +86,7 @@ func (a *app) printListTable(lists []host.BlockList) {
 		case l.Updated.IsZero():
 			a.out.Printf("%s is not loaded, so checks end in ask: %s\n", term.Bold.Of(l.Name), l.Error)
 		default:
-			a.out.Printf("%s stays as it was: %s\n", term.Bold.Of(l.Name), l.Error)
+			a.out.Printf("%s keeps its entries: %s\n", term.Bold.Of(l.Name), l.Error)
 		}
 	}
 }

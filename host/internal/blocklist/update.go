@@ -100,7 +100,7 @@ func (l *List) rebuild(ctx context.Context, source stamp) error {
 		return buffer.Flush()
 	})
 	if err == nil && s.merged {
-		return fmt.Errorf("it looks like an error message (see line %d), so its old entries stay beside the new", f.firstSkipped)
+		return fmt.Errorf("it looks like an error message (see line %d), so the old entries stay beside the new", f.firstSkipped)
 	}
 	return err
 }
