@@ -52,8 +52,8 @@ func bounded(text string) string {
 func maskURL(s string, depth int) string {
 	head, fragment, hasFragment := strings.Cut(s, "#")
 	head, query, hasQuery := strings.Cut(head, "?")
-	newHead := maskPath(maskUserinfo(head))
-	newQuery := maskPairs(query, depth)
+	newHead := maskHead(maskUserinfo(head))
+	newQuery := maskQuery(head, query, depth)
 	newFragment := maskPairs(fragment, depth)
 	if newHead == head && newQuery == query && newFragment == fragment {
 		return s
@@ -65,6 +65,26 @@ func maskURL(s string, depth int) string {
 		newHead += "#" + newFragment
 	}
 	return newHead
+}
+
+// maskHead masks the path in a URL that has neither query nor fragment.
+func maskHead(head string) string {
+	if isPlainWords(strings.TrimPrefix(head, "https:")) {
+		return head
+	}
+	var host string
+	path := head
+	if scheme, rest, ok := strings.Cut(head, "//"); ok && !strings.Contains(scheme, "/") {
+		host, _, _ = strings.Cut(rest, "/")
+		path = rest[len(host):]
+	} else if first, _, ok := strings.Cut(head, "/"); ok && strings.Contains(first, ".") {
+		host = first // it may be one, as in a URL that was typed without its scheme
+	}
+	host, _, _ = strings.Cut(host[strings.LastIndexByte(host, '@')+1:], ":")
+	if masked := maskPath(strings.ToLower(strings.TrimSuffix(host, ".")), path); masked != path {
+		return head[:len(head)-len(path)] + masked
+	}
+	return head
 }
 
 // maskUserinfo hides the user name too, since many APIs put their key there.
@@ -86,23 +106,6 @@ func maskUserinfo(head string) string {
 	return head
 }
 
-// maskPath hides only what is certainly a credential: a long random segment is
-// as often the name of a document, which is what an authority has to judge.
-func maskPath(path string) string {
-	path = replaceEach(path, '/', func(segment string) string {
-		if isCredential(segment) {
-			return redacted
-		}
-		return segment
-	})
-	if !strings.Contains(path, ";") {
-		return path
-	}
-	return replaceEach(path, '/', func(segment string) string {
-		return replaceEach(segment, ';', maskNamed) // as in ;jsessionid=
-	})
-}
-
 func maskNamed(pair string) string {
 	name, value, _ := strings.Cut(pair, "=")
 	if value != "" && kindOf(name) == secretName {
@@ -120,6 +123,9 @@ func maskPairs(pairs string, depth int) string {
 		if masked := maskNamed(pair); masked != pair {
 			return masked // all of it: a password may contain a semicolon
 		}
+		if name, value, _ := strings.Cut(pair, "="); strings.Contains(value, ";") && holdsNamedSecret(Unescape(value)) {
+			return name + "=" + redacted
+		}
 		return replaceEach(pair, ';', func(pair string) string { return maskPair(pair, depth) })
 	})
 }
@@ -127,7 +133,7 @@ func maskPairs(pairs string, depth int) string {
 func maskPair(pair string, depth int) string {
 	name, value, _ := strings.Cut(pair, "=")
 	// In ?TOKEN and #/route?token=TOKEN, what comes first is not a name.
-	if strings.Trim(value, "=") == "" || strings.Contains(name, "?") {
+	if strings.Trim(value, "=") == "" || strings.Contains(name, "?") || strings.HasPrefix(name, "{") || strings.HasPrefix(name, "%7B") {
 		name, value = "", pair
 	}
 	masked := maskValue(kindOf(name), value, depth)
@@ -138,8 +144,11 @@ func maskPair(pair string, depth int) string {
 }
 
 func maskValue(kind nameKind, value string, depth int) string {
+	if kind == plainName && (len(value) < 4 || isPlainWords(value)) {
+		return value
+	}
 	plain := Unescape(value)
-	if isSecret(kind, plain) {
+	if isSecret(kind, plain) || holdsNamedSecret(strings.ReplaceAll(plain, "+", " ")) || depth < maxNesting && holdsSecretLink(plain, depth+1) {
 		return redacted
 	}
 	if plain == value && !strings.ContainsAny(strings.TrimRight(plain, "="), "/?#=@") {

@@ -12,6 +12,8 @@ const (
 	random = "q7Xk2Lp9Vw4Zr8Tn3Bm6Yc1Hd5Gf0Js"
 	jwt    = "eyJhbGciOiJub25lIn0" + ".eyJzdWIiOiIxIn0." + "c2ln"
 	github = "ghp" + "_" + random
+	hex    = "9f86d081884c7d659a2feaa0c55ad015"
+	uuid   = "3f2b8c1e-9a4d-4e7b-b6c5-0d1e2f3a4b5c"
 )
 
 func TestSecretsAreMasked(t *testing.T) {
@@ -29,6 +31,28 @@ func TestSecretsAreMasked(t *testing.T) {
 		"?next=https%3A%2F%2Fb.test%2F%3Ftoken%3D«x»%26page%3D2", "?next=https%253A%252F%252Fb.test%252F%253Ftoken%253D«x»",
 		"?data=a%3D1%26secret%3D«x»", "?db=postgres://«ann:pw»@db/x",
 		"/verify/«" + jwt + "»/done", "/cart;jsessionid=«x»?a=1",
+
+		"https://api.telegram.org/«bot123456789:AAxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx»/getUpdates",
+		"https://proxy.test/file/«bot123456789%3AAA" + random + "»/a.pdf",
+		"https://hooks.slack.com/services/T00000000/B00000000/«XXXXXXXXXXXXXXXXXXXXXXXX»",
+		"https://hooks.zapier.com/hooks/catch/123456/«3bq9xk2»/", "https://hook.eu1.make.test/«" + hex + "»",
+		"https://discord.com/api/webhooks/123456789012345678/«" + random + "-_" + random + "»/github",
+		"https://a.webhook.office.com/webhookb2/«" + uuid + "»/IncomingWebhook/«" + hex + "»",
+		"/webhook/«" + uuid + "»", "/trigger/door/with/key/«" + random + "»", "https://mainnet.infura.io/v3/«" + hex + "»",
+		"https://api.rates.test/v6/«" + hex + "»/latest/USD", "/api_key/«" + random + "»/x", "/x/«" + github + ".json»", "/a/token=«x»/b",
+		"/password/reset/«" + hex + "»", "/reset/MQ/«c3k9zp-" + hex + "»/", "/resetPassword/«" + uuid + "»", "/re%73et/«" + random + "»",
+		"https://github.com/password_reset/«" + random + "»", "/users/confirm-email/«" + random + "»?lang=en",
+		"/invite/«hTKzmak»", "https://discord.gg/«x7Kq2Lp»", "/invitations/«" + uuid + "»/accept", "/t/«" + random + "»/accept",
+		"/magic-link/«" + random + "»", "/sign-in/«" + random + "»", "/auth/email/«" + hex + "»", "/unsubscribe/«" + hex + "»",
+		"/calendar/ical/ann%40b.test/«private-" + hex + "»/basic.ics", "/feeds/«" + random + "».xml", "/u/«" + hex + "»/rss", "/«" + random + "».ics",
+		"/reset-password?id=«" + uuid + "»&lang=en-GB", "/verify.php?t=«x7Kq2Lp»&u=12", "?invitation=«x7Kq2Lp»", "/passwort/«" + hex + "»",
+		"#/reset/«x7Kq2Lp»", "?next=%2Finvite%2F«x7Kq2Lp»", "?url=https://hooks.slack.com/services/«" + random + "»",
+
+		`?input=«{"password":"hunter2"}»&batch=1`, `?input=«{"a":1,"b":{"apiKey":"x;y"}}»`, `?«{"token":"a=b"}»`,
+		"?v=«%7B%22user%22%3A%7B%22access_token%22%3A+%22x%22%7D%7D»", "?v=«%257B%2522secret%2522%253A%2522x%2522%257D»",
+		`?s=«{"body":"{\"password\":\"x\"}"}»`, `?query=«mutation{login(name:"a",password:"x"){id}}»`, "?xml=«<a><Password>x</Password></a>»",
+		`?f=«{"code":493021}»`, `?f=«{"t":"` + random + `"}»`, `?f=«{"to":"https:\/\/b.test\/reset\/` + hex + `"}»`,
+		"?h=«Authorization:+Basic+YTpi»", "?filter=«name:a,password:x»", "/users/«login(password='x')»",
 	} {
 		if !strings.HasPrefix(c, "https") {
 			c = "https://a.test/" + strings.TrimPrefix(c, "/")
@@ -43,6 +67,12 @@ func TestSecretsAreMasked(t *testing.T) {
 		if got := mustParse(t, raw).Masked(); got != want {
 			t.Errorf("%s\n got %s\nwant %s", raw, got, want)
 		}
+		if got := mustParse(t, want).Masked(); got != want {
+			t.Errorf("%s\nis masked again as %s", want, got)
+		}
+		if got, want := mustParse(t, raw).Target(SendURL, "", "").URL, mustParse(t, want).Target(SendURL, "", "").URL; got != want {
+			t.Errorf("a vendor gets %s, want %s", got, want)
+		}
 	}
 }
 
@@ -55,9 +85,19 @@ func TestOrdinaryValuesStay(t *testing.T) {
 		"?utm_campaign=spring-sale-2026-newsletter-12", "?file=AnnualReport2025FinalVersion.pdf",
 		"?email=ann@b.test", "?url=https%3A%2F%2Fb.test%2Fa%3Fpage%3D2", "?from=2026-01-01T00:00:00Z&n=123456789012345678901234567890",
 		"#section-2", "#password", "@ann/sk-hynix-reports-record-profit", "d/" + random + "/edit",
+
+		"a/b/commit/" + hex + "a3bf4f1b", "https://github.com/ann/webhook/archive/" + hex + "a3bf4f1b.zip",
+		"https://raw.githubusercontent.com/ann/auth/" + hex + "a3bf4f1b/login.go", "https://github.com/ann/hooks/releases/tag/v1beta2rc1",
+		"blog/how-to-reset-a-password/" + hex, "password/how-to-choose-a-good-one-in-2026", "reset/step2", "hooks/useEffect",
+		"hooks/useSyncExternalStore", "webhooks/12345678/deliveries", "v1/customers/cus_NffrFeUfNV2Hib", "v1/orders/" + uuid,
+		"v2/" + uuid + "/servers", "items/" + hex, "urn:publicid:a.test:" + hex, "v2/app/blobs/sha256:" + hex + hex, "auth/static/main." + hex + ".js", "feed/2026/12/a-year-of-oauth2", "login/oauth2/authorize",
+		`?input={"id":"` + random + `","page":2,"password":null}`, `?query=query($token:$t){a}`, "?q=error:+invalid+token:+expired", "?q=site:a.test",
 	} {
-		raw := "https://a.test/" + tail
-		if u := mustParse(t, raw); u.Masked() != raw || u.Target(SendURL, "", "").URL != strings.Split(raw, "#")[0] {
+		raw := tail
+		if !strings.HasPrefix(tail, "https") {
+			raw = "https://a.test/" + tail
+		}
+		if u := mustParse(t, raw); u.Masked() != u.String() || u.Target(SendURL, "", "").URL != u.WithoutFragment() {
 			t.Errorf("%s became %s", raw, u.Masked())
 		}
 	}
@@ -90,5 +130,40 @@ func TestMask(t *testing.T) {
 	}
 	if got := MaskText("why is\n" + github + " refused?"); got != "why is REDACTED refused?" {
 		t.Errorf("MaskText gives %q", got)
+	}
+}
+
+func FuzzMaskingIsStable(f *testing.F) {
+	for _, seed := range []string{"reset/" + hex + ".ics", `?a={"password":"x"}`, "#/a;b=c/é.", "?next=//u:p@b.test/%25/.x"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, rest string) {
+		MaskText(rest)
+		u, err := Parse("https://a.test/" + rest)
+		if err != nil {
+			return
+		}
+		if masked := u.Masked(); !strings.HasPrefix(masked, "https://a.test/") || masked != u.String() && !strings.Contains(masked, redacted) {
+			t.Errorf("%s became %s", u, masked)
+		}
+	})
+}
+
+func BenchmarkMasked(b *testing.B) {
+	for name, rest := range map[string]string{
+		"ordinary":       "guide/getting-started/install?lang=en&page=2",
+		"longest path":   strings.Repeat("resetX/", MaxLength/8),
+		"longest value":  "?a=" + strings.Repeat("[a:/", MaxLength/5),
+		"longest nested": "?a=" + strings.Repeat("(/?a=", MaxLength/6),
+	} {
+		u, err := Parse("https://docs.example.com/" + rest)
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				u.Masked()
+			}
+		})
 	}
 }

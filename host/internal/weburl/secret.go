@@ -20,7 +20,8 @@ func kindOf(name string) nameKind {
 	case "auth", "authorization", "bearer", "jwt", "otp", "totp", "pass", "passcode", "passphrase", "pw", "pwd",
 		"sig", "hmac", "assertion", "verifier", "samlresponse", "appid":
 		return secretName
-	case "key", "code", "state", "ticket", "nonce", "session", "sid", "pin", "invite", "csrf", "xsrf", "cookie":
+	case "key", "code", "state", "ticket", "nonce", "session", "sid", "pin", "invite", "csrf", "xsrf", "cookie",
+		"invitation", "reset", "magic", "activation", "confirmation", "verification":
 		return kindAfter(before, last, doubtfulName)
 	case "id", "response":
 		return kindAfter(before, last, publicName)
@@ -88,6 +89,7 @@ func looksIssued(value string) bool {
 }
 
 const (
+	minShortToken = 6
 	minCredential = 20
 	minRandom     = 24
 )
@@ -95,8 +97,11 @@ const (
 // holdsCredential finds a credential within other text, such as JSON or
 // "Bearer …". It leaves links to maskURL, which keeps the rest of them.
 func holdsCredential(value string) bool {
-	if strings.HasPrefix(value, "/") || strings.HasPrefix(value, "http") {
+	if len(value) < minCredential || strings.HasPrefix(value, "/") || strings.HasPrefix(value, "http") {
 		return false
+	}
+	if id, key, ok := strings.Cut(value, ":"); ok && isBotToken(strings.TrimPrefix(id, "bot"), key) {
+		return true
 	}
 	if strings.Contains(value, "PRIVATE KEY") || strings.Contains(value, "PRIVATE+KEY") {
 		return true
@@ -107,6 +112,11 @@ func holdsCredential(value string) bool {
 		}
 	}
 	return false
+}
+
+// isBotToken knows Telegram's: the bot's number, a colon and its key.
+func isBotToken(id, key string) bool {
+	return len(id) >= 5 && strings.Trim(id, "0123456789") == "" && len(key) >= 30 && !strings.ContainsFunc(key, separatesWords)
 }
 
 func separatesWords(r rune) bool {
@@ -147,6 +157,46 @@ func longestRun(s string) int {
 		longest = max(longest, run)
 	}
 	return longest
+}
+
+// isToken tells what a machine issued from words and numbers. It is for where a
+// secret is expected, and so asks for much less than [looksRandom].
+func isToken(text string) bool {
+	if isUUID(text) {
+		return true
+	}
+	if strings.Contains(text, "@") {
+		return false
+	}
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return separatesWords(r) || r == '_' || r == '-' || r == '.' }) {
+		if len(run) >= minShortToken && !isWords(run) {
+			return true
+		}
+	}
+	return len(text) >= minCredential && looksRandom(text)
+}
+
+// isWords reports whether a run of letters and digits is a number, or words in
+// any case with a number at most at one end.
+func isWords(run string) bool {
+	letters := strings.TrimRight(run, "0123456789")
+	if letters == run {
+		letters = strings.TrimLeft(run, "0123456789")
+	}
+	if strings.ContainsAny(letters, "0123456789") || letters != "" && len(run)-len(letters) > 4 && len(run) >= 12 {
+		return false
+	}
+	words, longest := 0, 0
+	for rest := letters; rest != ""; words++ {
+		var word string
+		rest, word = cutLastWord(rest)
+		longest = max(longest, len(word))
+	}
+	return len(run)-len(letters) < 24 && longest < minCredential && (words <= 2 || len(letters) >= 3*words+1)
+}
+
+func isUUID(text string) bool {
+	return len(text) == 36 && text[8] == '-' && text[23] == '-' && strings.Trim(text, "0123456789abcdefABCDEF-") == ""
 }
 
 // looksRandom reports whether value is long hex or base64. Those switch between

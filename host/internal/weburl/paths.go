@@ -1,0 +1,219 @@
+package weburl
+
+import (
+	"slices"
+	"strings"
+)
+
+// A long random segment is as often the name of a document as it is a secret, and
+// a document is what an authority has to judge. So a segment is masked only if it
+// is a known kind of key, or if the rest of the URL says what it is for.
+
+// A hint is how plainly a URL says that it holds a secret.
+type hint int
+
+const (
+	noHint     hint = iota
+	weakHint        // feed, login: a long token is one
+	strongHint      // reset, invite, webhook: a short one is too
+)
+
+// maskPath masks the path of a URL on host, which may be unknown.
+func maskPath(host, path string) string {
+	if isPlainWords(path) {
+		return path
+	}
+	context := pathContext{hint: hintOfHost(host), forge: isForge(host), files: strings.HasSuffix(host, "githubusercontent.com")}
+	if last := strings.TrimSuffix(path, "/"); endsLikeALink(last[strings.LastIndexByte(last, '/')+1:]) {
+		context.hint = max(context.hint, weakHint)
+	}
+	return replaceEach(path, '/', func(segment string) string {
+		name, parameters, hasParameters := strings.Cut(segment, ";")
+		masked := context.mask(name)
+		if hasParameters {
+			return masked + ";" + replaceEach(parameters, ';', maskNamed) // as in ;jsessionid=
+		}
+		return masked
+	})
+}
+
+// isPlainWords reports whether text has only short words in small letters, as
+// most paths and values do. To pass those by makes BenchmarkMasked four times as quick.
+func isPlainWords(text string) bool {
+	run := 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '/' || c == '-' || c == '_' || c == '.':
+			run = 0
+		case !isLower(c) || run == 15:
+			return false
+		default:
+			run++
+		}
+	}
+	return true
+}
+
+// maskQuery masks the query of a URL with this path. On a page that resets a
+// password or accepts an invitation, a token is one whatever its name.
+func maskQuery(path, query string, depth int) string {
+	masked := maskPairs(query, depth)
+	if masked == "" || !takesToken(path) {
+		return masked
+	}
+	return replaceEach(masked, '&', func(pair string) string {
+		name, value, _ := strings.Cut(pair, "=")
+		if plain := Unescape(value); strings.HasPrefix(name, "utm_") || strings.ContainsAny(plain, "/: ") || !isToken(plain) {
+			return pair
+		}
+		return name + "=" + redacted
+	})
+}
+
+func takesToken(path string) bool {
+	path = strings.TrimSuffix(path, "/")
+	stem, _ := cutExtension(path[strings.LastIndexByte(path, '/')+1:])
+	return hintOfName(stem) == strongHint
+}
+
+// A pathContext is what the segments so far say about the next.
+type pathContext struct {
+	hint hint
+	// afterVersion is set behind /v3/, where an API names a resource or takes its key.
+	afterVersion bool
+	// On a forge the second segment is a repository. Below one, or wherever else
+	// files are served, names are those of files and revisions.
+	forge, files bool
+	depth        int
+}
+
+func (c *pathContext) mask(segment string) string {
+	if segment == "" {
+		return ""
+	}
+	plain := Unescape(segment)
+	stem, extension := cutExtension(plain)
+	secret := holdsCredential(plain) || holdsNamedSecret(plain) || !c.files && !isAsset(extension) && c.takesForToken(stem)
+	c.advance(stem)
+	switch {
+	case secret && strings.HasSuffix(segment, extension) && !isCredential(plain):
+		return redacted + extension
+	case secret:
+		return redacted
+	case strings.Contains(segment, "="):
+		return replaceEach(segment, '&', maskNamed)
+	}
+	return segment
+}
+
+func (c *pathContext) takesForToken(stem string) bool {
+	if len(stem) < minShortToken {
+		return false
+	}
+	h := c.hint
+	if label, rest, ok := strings.Cut(stem, "-"); ok && (label == "private" || label == "token" || label == "secret") {
+		h, stem = max(h, weakHint), rest
+	}
+	if c.afterVersion && !isUUID(stem) {
+		h = max(h, weakHint)
+	}
+	return h == strongHint && isToken(stem) || h == weakHint && len(stem) >= minCredential && isToken(stem)
+}
+
+func (c *pathContext) advance(stem string) {
+	c.depth++
+	c.afterVersion = len(stem) == 2 && stem[0] == 'v' && isDigit(stem[1])
+	switch stem {
+	case "commit", "commits", "blob", "tree", "raw", "compare", "archive", "ipfs", "ipns", "wiki", "docs":
+		c.files = true
+	}
+	if !c.forge || c.depth != 2 {
+		c.hint = max(c.hint, hintOfName(stem))
+	}
+}
+
+// hintOfName reads a name of up to three words. A longer one is an article's.
+func hintOfName(name string) (h hint) {
+	if name == "" || len(name) > 32 {
+		return noHint
+	}
+	if isLower(name[0]) && !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return hintOfWord(name)
+	}
+	for words := 0; ; words++ {
+		var word string
+		if name, word = cutLastWord(name); word == "" {
+			return h
+		} else if words == 3 {
+			return noHint
+		}
+		h = max(h, hintOfWord(strings.ToLower(word)))
+	}
+}
+
+func hintOfWord(word string) hint {
+	switch word {
+	case "reset", "resets", "resetpassword", "passwordreset", "forgot", "forgotpassword", "recover", "recovery", "password", "passwords",
+		"invite", "invites", "invitation", "invitations", "joinchat", "magic", "magiclink", "passwordless", "autologin", "otp",
+		"verify", "verifyemail", "confirm", "activate", "activation", "unsubscribe",
+		"webhook", "webhooks", "webhookb", "incomingwebhook", "hook", "hooks", "token", "apikey", "secret",
+		"passwort", "einladung", "aktivieren", "restablecer", "recuperar", "invitacion", "convite", "senha", "reinitialiser", "reinitialisation":
+		return strongHint
+	case "login", "signin", "sign", "logon", "auth", "authenticate", "sso", "session", "join", "accept", "claim", "unlock",
+		"verification", "confirmation", "onboarding", "tokens", "key", "keys", "secrets", "access", "private",
+		"feed", "feeds", "rss", "atom", "ical", "ics", "calendar", "calendars", "webcal",
+		"trigger", "triggers", "ping", "heartbeat", "push", "ingest", "collector", "mcp":
+		return weakHint
+	}
+	return noHint
+}
+
+// endsLikeALink reports a last segment that says what the ones before it were.
+func endsLikeALink(last string) bool {
+	stem, extension := cutExtension(last)
+	switch extension {
+	case ".ics", ".rss", ".atom":
+		return true
+	}
+	switch stem {
+	case "feed", "rss", "atom", "podcast", "accept", "confirm", "verify", "activate", "reset", "unsubscribe", "sse":
+		return true
+	}
+	return false
+}
+
+func hintOfHost(host string) hint {
+	switch host {
+	case "discord.gg", "chat.whatsapp.com", "hc-ping.com", "api.day.app", "sctapi.ftqq.com":
+		return strongHint
+	}
+	h := noHint
+	for labels := host; strings.Contains(labels, "."); {
+		var label string
+		switch label, labels, _ = strings.Cut(labels, "."); label {
+		case "hook", "hooks", "webhook", "webhooks", "invite", "magic":
+			return strongHint
+		case "feed", "feeds", "rss", "ical", "calendar", "private", "rpc", "mainnet", "quiknode", "mcp":
+			h = weakHint
+		}
+	}
+	return h
+}
+
+func isForge(host string) bool {
+	return slices.Contains([]string{"github.com", "gitlab.com", "codeberg.org", "bitbucket.org", "huggingface.co"}, host)
+}
+
+// cutExtension takes one of two to four small letters, with its dot.
+func cutExtension(name string) (stem, extension string) {
+	dot := strings.LastIndexByte(name, '.')
+	if n := len(name) - dot - 1; dot <= 0 || n < 2 || n > 4 || strings.Trim(name[dot+1:], "abcdefghijklmnopqrstuvwxyz") != "" {
+		return name, ""
+	}
+	return name[:dot], name[dot:]
+}
+
+// isAsset knows the files that builds name by their hash.
+func isAsset(extension string) bool {
+	return slices.Contains([]string{".js", ".css", ".map", ".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".woff"}, extension)
+}
