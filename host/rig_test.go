@@ -38,30 +38,22 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// tb is what a rig needs of testing.T, testing.B and rapid.T.
-type tb interface {
-	Helper()
-	Fatalf(string, ...any)
-	Cleanup(func())
-	Context() context.Context
-}
-
 // A rig is a host whose authorities, store and clock follow a test's script. Its
 // offline authority is called pagetype, and its remote one vendor.
 type rig struct {
 	*Host
-	t               tb
+	t               testing.TB
 	offline, vendor *script
 	store           *faultyStore
 	ahead           atomic.Int64
 }
 
 // newRig puts config before the authorities' tables, and vendorConfig in the vendor's.
-func newRig(t tb, config string, vendorConfig ...any) *rig {
+func newRig(t testing.TB, config string, vendorConfig ...any) *rig {
 	return openRig(t, &faultyStore{Store: memory.New(0)}, Options{}, config, vendorConfig...)
 }
 
-func openRig(t tb, store *faultyStore, opts Options, config string, vendorConfig ...any) *rig {
+func openRig(t testing.TB, store *faultyStore, opts Options, config string, vendorConfig ...any) *rig {
 	t.Helper()
 	r := &rig{t: t, offline: &script{}, vendor: &script{}, store: store}
 	opts.Store, opts.Logger = store, slog.New(slog.DiscardHandler)
@@ -209,7 +201,7 @@ func (s *script) ask(ctx context.Context, t abi.Target) (abi.Result, error) {
 		return result, nil
 	}
 	kind := cmp.Or(rules.Failure(result.Reason), rules.FailureDown)
-	return abi.Result{}, &authority.Failure{Kind: kind, Cause: "HTTP 503", Detail: "the vendor's own words", Called: true}
+	return abi.Result{}, &authority.Failure{Kind: kind, Cause: cmp.Or(result.Reason, "HTTP 503"), Detail: "the vendor's own words", Called: true}
 }
 
 func restrictedAs(pageTypes ...string) abi.Result {
@@ -222,6 +214,10 @@ var errStore = errors.New("the disk is on fire")
 type faultyStore struct {
 	cache.Store
 	fault atomic.Pointer[func(write bool) bool]
+
+	mu sync.Mutex
+	// written has the keys that were updated while there was a fault.
+	written []string
 }
 
 func (s *faultyStore) fails(when func(write bool) bool) { s.fault.Store(&when) }
@@ -243,6 +239,11 @@ func (s *faultyStore) Get(ctx context.Context, keys ...string) ([][]byte, error)
 func (s *faultyStore) Update(ctx context.Context, key string, change func([]byte) (cache.Record, error)) error {
 	if s.failing(true) {
 		return errStore
+	}
+	if s.fault.Load() != nil {
+		s.mu.Lock()
+		s.written = append(s.written, key)
+		s.mu.Unlock()
 	}
 	return s.Store.Update(ctx, key, change)
 }
