@@ -89,7 +89,7 @@ func TestWarmDescriptionLoadsNothing(t *testing.T) {
 	}
 }
 
-func TestDamageIsMended(t *testing.T) {
+func TestDamageIsRepaired(t *testing.T) {
 	for pattern, compiles := range map[string]int32{"modules/*/outline": 1, "modules/*/native/*/*": 1, "descriptions/*": 0} {
 		c := newCacheTest(t)
 		c.use()

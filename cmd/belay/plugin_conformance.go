@@ -83,7 +83,7 @@ func (a *app) printScore(s conformance.Score) {
 	}
 	a.out.Printf("%s  %s\n", style.Of(fmt.Sprintf("%-4s", s.Grade)), s.Test)
 	a.out.Lines("      ", s.Problem)
-	a.out.Lines("      To mend: ", s.Mend)
+	a.out.Lines("      To fix: ", s.Fix)
 }
 
 // printTrace cuts the middle out of the longest lines, which are padding.

@@ -43,13 +43,13 @@ func (l *load) check(ctx context.Context, h *host.Host) {
 	}
 }
 
-func (l *load) awaitVerdictFrom(authority string, patience time.Duration) error {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+func (l *load) awaitVerdictFrom(authority string, timeout time.Duration) error {
+	for deadline := time.Now().Add(timeout); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if _, ok := l.heardFrom.Load(authority); ok {
 			return nil
 		}
 	}
-	return fmt.Errorf("no verdict came from %s within %s", authority, patience)
+	return fmt.Errorf("no verdict came from %s within %s", authority, timeout)
 }
 
 // stop waits for the checks in flight, and returns how many were not allowed.

@@ -100,9 +100,9 @@ func TestMendingTheKeyTakesEffectAtOnce(t *testing.T) {
 	}
 
 	t.Setenv("TEST_KEY", testKey)
-	mended := open(t, spec, store)
-	passes(t, mended)
-	if mended.Identity() == a.Identity() {
+	corrected := open(t, spec, store)
+	passes(t, corrected)
+	if corrected.Identity() == a.Identity() {
 		t.Error("verdicts outlive their key")
 	}
 }

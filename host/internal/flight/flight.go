@@ -26,7 +26,7 @@ type flight[V any] struct {
 // it returns that caller's value or, if that caller fails, tries again.
 func (g *Group[K, V]) Do(ctx context.Context, key K, work func() (V, error)) (V, error) {
 	for {
-		f, first := g.board(key)
+		f, first := g.join(key)
 		if first {
 			return g.run(key, f, work)
 		}
@@ -42,7 +42,7 @@ func (g *Group[K, V]) Do(ctx context.Context, key K, work func() (V, error)) (V,
 	}
 }
 
-func (g *Group[K, V]) board(key K) (f *flight[V], first bool) {
+func (g *Group[K, V]) join(key K) (f *flight[V], first bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if f, ok := g.running[key]; ok {

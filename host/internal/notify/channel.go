@@ -132,7 +132,7 @@ func (d destination) encode(m message) (http.Header, []byte, error) {
 		}
 		return header, []byte(m.text), nil
 	case Slack:
-		// disarm has left no angle brackets to escape.
+		// defang has left no angle brackets to escape.
 		text := strings.ReplaceAll(m.title+"\n"+m.text, "&", "&amp;")
 		body, err := json.Marshal(map[string]any{"text": text, "mrkdwn": false, "unfurl_links": false, "unfurl_media": false})
 		return header, body, err

@@ -20,11 +20,11 @@ const hostile = "<!channel> @here <https://evil.test|click> [a](//evil) www.evil
 // armed finds what a chat client could make a link, a mention or a new line of.
 var armed = regexp.MustCompile(`[<>\x00-\x1f\x{202e}]|[.:@。][^\] ]|\]\(`)
 
-func FuzzDisarm(f *testing.F) {
+func FuzzDefang(f *testing.F) {
 	f.Add(hostile)
 	f.Add(strings.Repeat("é.", 1000))
 	f.Fuzz(func(t *testing.T, text string) {
-		if got := disarm(text); armed.MatchString(got) || len(got) > maxPiece+10 {
+		if got := defang(text); armed.MatchString(got) || len(got) > maxPiece+10 {
 			t.Errorf("got %q", got)
 		}
 	})

@@ -16,7 +16,7 @@ const (
 	maxReasons = 5
 )
 
-// A message is ready for any channel. Others' text is only in text, disarmed,
+// A message is ready for any channel. Others' text is only in text, defanged,
 // and in data.
 type message struct {
 	id, kind    string
@@ -35,12 +35,12 @@ func testMessage(inbox string) message {
 
 func requestMessage(r Request, down []string, inbox string) message {
 	m := message{id: "request-" + r.ID, kind: "request", title: "Belay: request " + r.ID + " waits for you", data: r.Data}
-	lines := []string{disarm(r.Method + " " + r.URL)}
+	lines := []string{defang(r.Method + " " + r.URL)}
 	if len(r.Agents) > 0 {
-		lines = append(lines, "Asked by: "+disarm(strings.Join(r.Agents, ", ")))
+		lines = append(lines, "Asked by: "+defang(strings.Join(r.Agents, ", ")))
 	}
 	for _, reason := range r.Reasons[:min(len(r.Reasons), maxReasons)] {
-		lines = append(lines, "- "+disarm(reason))
+		lines = append(lines, "- "+defang(reason))
 	}
 	if len(down) > 0 {
 		m.kind, m.title = "outage", "Belay: no answer from "+strings.Join(down, ", ")
@@ -56,10 +56,10 @@ func requestMessage(r Request, down []string, inbox string) message {
 	return m
 }
 
-// disarm makes one line of text in which no chat client or phone finds a link,
+// defang makes one line of text in which no chat client or phone finds a link,
 // a mention or markup. They link bare domains too, so it breaks up every dot
 // and colon within a word, the way that threat reports do.
-func disarm(text string) string {
+func defang(text string) string {
 	var b strings.Builder
 	runes := []rune(text)
 	for i, r := range runes {

@@ -58,10 +58,10 @@ type Config struct {
 // that is down holds up no other.
 type Notifier struct {
 	Config
-	couriers []*courier
-	running  sync.WaitGroup
-	closing  chan struct{}
-	abort    context.CancelFunc
+	senders []*sender
+	running sync.WaitGroup
+	closing chan struct{}
+	abort   context.CancelFunc
 }
 
 // Start returns a Notifier, which at once delivers what other processes left.
@@ -73,10 +73,10 @@ func Start(c Config) *Notifier {
 	ctx, abort := context.WithCancel(context.Background())
 	n := &Notifier{Config: c, closing: make(chan struct{}), abort: abort}
 	for _, channel := range c.Channels {
-		k := &courier{Notifier: n, wake: make(chan struct{}, 1)}
+		k := &sender{Notifier: n, wake: make(chan struct{}, 1)}
 		k.destination, k.unusable = channel.resolve()
 		k.queue = queue{c.Store, state.QueueKey(channel.Name)}
-		n.couriers = append(n.couriers, k)
+		n.senders = append(n.senders, k)
 		n.running.Go(func() { k.run(ctx) })
 	}
 	return n
@@ -86,14 +86,14 @@ func Start(c Config) *Notifier {
 // down names the unavailable authorities, if they are the request's only cause:
 // one outage gets one message, however many requests it raises.
 func (n *Notifier) Announce(ctx context.Context, id string, down []string) {
-	for _, k := range n.couriers {
+	for _, k := range n.senders {
 		// The request is stored, so its caller's giving up changes nothing.
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 		if err := k.queue.add(ctx, id, down, k.unusable); err != nil {
 			n.Log.Error("a notification could not be queued", "channel", k.Name, "request", id, "error", err)
 		}
 		cancel()
-		k.nudge()
+		k.wakeUp()
 	}
 }
 
@@ -120,12 +120,12 @@ type Status struct {
 // Status reports on each channel.
 func (n *Notifier) Status(ctx context.Context) ([]Status, error) {
 	var all []Status
-	for _, k := range n.couriers {
+	for _, k := range n.senders {
 		b, err := k.queue.read(ctx)
 		if err != nil {
 			return nil, err
 		}
-		s := Status{Name: k.Name, Kind: k.Kind, Waiting: len(b.Letters), Lost: b.Lost, Error: b.Error, LastSent: b.LastSent}
+		s := Status{Name: k.Name, Kind: k.Kind, Waiting: len(b.Messages), Lost: b.Lost, Error: b.Error, LastSent: b.LastSent}
 		if s.Waiting > 0 && b.RetryAt.After(time.Now()) {
 			s.NextTry = b.RetryAt
 		}
@@ -140,7 +140,7 @@ func (n *Notifier) Status(ctx context.Context) ([]Status, error) {
 // Test sends a test message to one channel now. If it arrives, the messages
 // that wait for a retry follow at once.
 func (n *Notifier) Test(ctx context.Context, name string) error {
-	for _, k := range n.couriers {
+	for _, k := range n.senders {
 		if k.Name != name {
 			continue
 		}
@@ -150,8 +150,8 @@ func (n *Notifier) Test(ctx context.Context, name string) error {
 		if err := k.send(ctx, n.HTTP, testMessage(n.Inbox)); err != nil {
 			return err
 		}
-		defer k.nudge()
-		return k.queue.mended(ctx)
+		defer k.wakeUp()
+		return k.queue.markDelivered(ctx)
 	}
 	return errors.New("the configuration has no such [notify] table")
 }

@@ -247,8 +247,8 @@ func TestClockSetBackEndsTheWaitForARetry(t *testing.T) {
 }
 
 func TestQueueIsBounded(t *testing.T) {
-	b := mailbag{Letters: slices.Repeat([]letter{{Queued: time.Now()}}, maxLetters+2)}
-	if b.giveUp(); len(b.Letters) != maxLetters || b.Lost != 2 {
-		t.Errorf("%d letters, %d lost", len(b.Letters), b.Lost)
+	b := queueState{Messages: slices.Repeat([]queuedMessage{{Queued: time.Now()}}, maxQueued+2)}
+	if b.dropOld(); len(b.Messages) != maxQueued || b.Lost != 2 {
+		t.Errorf("%d messages, %d lost", len(b.Messages), b.Lost)
 	}
 }

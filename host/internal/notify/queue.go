@@ -20,7 +20,7 @@ const (
 	lastRetry  = 10 * time.Minute
 	// A message is given up when it is this old, or this far behind.
 	giveUpAfter = 24 * time.Hour
-	maxLetters  = 500
+	maxQueued   = 500
 	// claimFor is how long a sender that was killed holds up the others.
 	claimFor = sendTimeout + 2*storeTimeout + time.Second
 )
@@ -32,9 +32,9 @@ type queue struct {
 	key   string
 }
 
-// A mailbag is the stored record.
-type mailbag struct {
-	Letters []letter `json:"letters,omitempty"`
+// A queueState is the stored record.
+type queueState struct {
+	Messages []queuedMessage `json:"letters,omitempty"`
 	// Outages tells when each authority last raised a request by being down.
 	Outages map[string]time.Time `json:"outages,omitempty"`
 	// ClaimedUntil keeps other processes off while one is sending.
@@ -49,46 +49,46 @@ type mailbag struct {
 	Written time.Time `json:"written"`
 }
 
-// A letter is a message to be written. Its text comes from the request at the
+// A queuedMessage is one that is yet to be written. Its text comes from the request at the
 // time of sending.
-type letter struct {
+type queuedMessage struct {
 	ID     string    `json:"id"`
 	Down   []string  `json:"down,omitempty"`
 	Queued time.Time `json:"queued"`
 }
 
-func (q queue) read(ctx context.Context) (mailbag, error) {
-	b, err := record.Get[mailbag](ctx, q.store, q.key)
-	b.catchUp()
+func (q queue) read(ctx context.Context) (queueState, error) {
+	b, err := record.Get[queueState](ctx, q.store, q.key)
+	b.resetIfRewound()
 	return b, err
 }
 
-func (q queue) update(ctx context.Context, change func(*mailbag) error) error {
-	_, err := record.Update(ctx, q.store, q.key, func(b *mailbag) (record.Keep, error) {
-		b.catchUp()
+func (q queue) update(ctx context.Context, change func(*queueState) error) error {
+	_, err := record.Update(ctx, q.store, q.key, func(b *queueState) (record.Keep, error) {
+		b.resetIfRewound()
 		return record.Keep{TTL: 7 * giveUpAfter}, change(b)
 	})
 	return err
 }
 
-// catchUp ends the waits that were set by a clock that has since been put back.
-func (b *mailbag) catchUp() {
+// resetIfRewound ends the waits that were set by a clock that has since been put back.
+func (b *queueState) resetIfRewound() {
 	if outbound.Rewound(b.Written) {
 		b.ClaimedUntil, b.RetryAt, b.Outages = time.Time{}, time.Time{}, nil
 	}
 	b.Written = time.Now()
 }
 
-// add queues a letter, unless it is about an outage that has had one. unusable
+// add queues a message, unless it is about an outage that has had one. unusable
 // is why this process will not deliver it, if it will not.
 func (q queue) add(ctx context.Context, id string, down []string, unusable error) error {
-	return q.update(ctx, func(b *mailbag) error {
+	return q.update(ctx, func(b *queueState) error {
 		if len(down) > 0 && !b.noteOutage(down) {
 			return nil
 		}
-		b.Letters = append(b.Letters, letter{ID: id, Down: down, Queued: time.Now()})
+		b.Messages = append(b.Messages, queuedMessage{ID: id, Down: down, Queued: time.Now()})
 		b.RetryAt = time.Time{} // somebody is waiting, so it is worth a try now
-		b.giveUp()
+		b.dropOld()
 		if unusable != nil {
 			b.Error = unusable.Error()
 		}
@@ -97,7 +97,7 @@ func (q queue) add(ctx context.Context, id string, down []string, unusable error
 }
 
 // noteOutage reports whether any of the authorities was not known to be down.
-func (b *mailbag) noteOutage(down []string) (news bool) {
+func (b *queueState) noteOutage(down []string) (news bool) {
 	maps.DeleteFunc(b.Outages, func(_ string, last time.Time) bool { return time.Since(last) >= outageGap })
 	if b.Outages == nil {
 		b.Outages = map[string]time.Time{}
@@ -109,43 +109,43 @@ func (b *mailbag) noteOutage(down []string) (news bool) {
 	return news
 }
 
-func (b *mailbag) giveUp() {
-	had := len(b.Letters)
-	b.Letters = slices.DeleteFunc(b.Letters[max(0, had-maxLetters):], func(l letter) bool {
+func (b *queueState) dropOld() {
+	had := len(b.Messages)
+	b.Messages = slices.DeleteFunc(b.Messages[max(0, had-maxQueued):], func(l queuedMessage) bool {
 		return time.Since(l.Queued) >= giveUpAfter
 	})
-	b.Lost += had - len(b.Letters)
+	b.Lost += had - len(b.Messages)
 }
 
-func (b *mailbag) due() bool {
+func (b *queueState) due() bool {
 	now := time.Now()
-	return len(b.Letters) > 0 && !now.Before(b.RetryAt) && !now.Before(b.ClaimedUntil)
+	return len(b.Messages) > 0 && !now.Before(b.RetryAt) && !now.Before(b.ClaimedUntil)
 }
 
-// claim returns the letter that is due, for this process alone to send.
-func (q queue) claim(ctx context.Context) (l letter, ok bool, err error) {
+// claim returns the message that is due, for this process alone to send.
+func (q queue) claim(ctx context.Context) (l queuedMessage, ok bool, err error) {
 	if b, err := q.read(ctx); err != nil || !b.due() {
 		return l, false, err
 	}
-	err = q.update(ctx, func(b *mailbag) error {
+	err = q.update(ctx, func(b *queueState) error {
 		if ok = b.due(); !ok {
 			return record.Unchanged
 		}
-		b.giveUp()
-		if ok = len(b.Letters) > 0; ok {
-			l, b.ClaimedUntil = b.Letters[0], time.Now().Add(claimFor)
+		b.dropOld()
+		if ok = len(b.Messages) > 0; ok {
+			l, b.ClaimedUntil = b.Messages[0], time.Now().Add(claimFor)
 		}
 		return nil
 	})
 	return l, ok, err
 }
 
-// settle ends a claim. A letter that failed goes to the back, so that one which
+// settle ends a claim. A message that failed goes to the back, so that one which
 // the service will never take does not hold up the rest.
-func (q queue) settle(ctx context.Context, l letter, sent bool, failure error) error {
-	return q.update(ctx, func(b *mailbag) error {
+func (q queue) settle(ctx context.Context, l queuedMessage, sent bool, failure error) error {
+	return q.update(ctx, func(b *queueState) error {
 		b.ClaimedUntil = time.Time{}
-		b.Letters = slices.DeleteFunc(b.Letters, func(other letter) bool { return other.ID == l.ID })
+		b.Messages = slices.DeleteFunc(b.Messages, func(other queuedMessage) bool { return other.ID == l.ID })
 		if sent {
 			b.delivered()
 		}
@@ -156,21 +156,21 @@ func (q queue) settle(ctx context.Context, l letter, sent bool, failure error) e
 		if refused, ok := errors.AsType[*refusal](failure); ok {
 			wait = max(wait, refused.retryAfter)
 		}
-		b.Letters = append(b.Letters, l)
+		b.Messages = append(b.Messages, l)
 		b.Failures, b.Error, b.RetryAt = b.Failures+1, failure.Error(), time.Now().Add(min(wait, lastRetry))
 		return nil
 	})
 }
 
-// mended records that a message from outside the queue has arrived.
-func (q queue) mended(ctx context.Context) error {
-	return q.update(ctx, func(b *mailbag) error {
+// markDelivered records that a message from outside the queue has arrived.
+func (q queue) markDelivered(ctx context.Context) error {
+	return q.update(ctx, func(b *queueState) error {
 		b.delivered()
 		return nil
 	})
 }
 
-func (b *mailbag) delivered() {
+func (b *queueState) delivered() {
 	b.LastSent, b.RetryAt = time.Now(), time.Time{}
 	b.Failures, b.Error, b.Lost = 0, "", 0
 }

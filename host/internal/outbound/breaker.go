@@ -19,7 +19,7 @@ const (
 	// After tripAfter failed checks in a row, the breaker opens for openFor.
 	tripAfter = 5
 	openFor   = 30 * time.Second
-	// MaxPause caps a vendor's wait, so that a wrong one mends itself.
+	// MaxPause caps a vendor's wait, so that a wrong one ends by itself.
 	MaxPause = time.Hour
 	// Trouble is forgotten when nothing has been heard for this long.
 	forgetAfter = 10 * time.Minute

@@ -73,12 +73,12 @@ func Record(ctx context.Context, store cache.Store, s Sighting) (int, error) {
 	byKey := map[string][]string{}
 	for _, link := range found {
 		for _, u := range link.Readings() {
-			key := shelfKey(s.Run, s.From, u)
-			byKey[key] = append(byKey[key], marksOf(link, u)...)
+			key := seenKey(s.Run, s.From, u)
+			byKey[key] = append(byKey[key], hashesOf(link, u)...)
 		}
 	}
-	for key, marks := range byKey {
-		if err := shelve(ctx, store, key, s.pageName(), marks); err != nil {
+	for key, hashes := range byKey {
+		if err := remember(ctx, store, key, s.pageName(), hashes); err != nil {
 			return 0, err
 		}
 	}
@@ -119,11 +119,11 @@ func Inherit(ctx context.Context, store cache.Store, run, parent string) error {
 	if run == "" || parent == "" {
 		return errNoRun
 	}
-	above, err := record.Get[shelf](ctx, store, shelfKey(parent, User, nil))
+	above, err := record.Get[seen](ctx, store, seenKey(parent, User, nil))
 	if err != nil {
 		return err
 	}
-	_, err = record.Update(ctx, store, shelfKey(run, User, nil), func(s *shelf) (record.Keep, error) {
+	_, err = record.Update(ctx, store, seenKey(run, User, nil), func(s *seen) (record.Keep, error) {
 		line := slices.Concat([]string{parent}, above.Ancestors)
 		s.Ancestors = line[:min(len(line), maxAncestors)]
 		return record.Keep{TTL: lifetime}, nil
@@ -153,16 +153,16 @@ func lookUp(ctx context.Context, store cache.Store, runs []string, origins []Fro
 	var keys []string
 	for _, run := range runs {
 		for _, from := range origins {
-			keys = append(keys, shelfKey(run, from, u))
+			keys = append(keys, seenKey(run, from, u))
 		}
 	}
 	values, err := store.Get(ctx, keys...)
 	if err != nil {
 		return "", nil, err
 	}
-	asLink, asSite := linkMarksFor(u), siteMarksFor(u)
+	asLink, asSite := linkHashesFor(u), siteHashesFor(u)
 	for i, value := range values {
-		s, err := record.Decode[shelf](value)
+		s, err := record.Decode[seen](value)
 		if err != nil {
 			return "", nil, err
 		}

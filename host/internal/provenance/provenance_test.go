@@ -241,10 +241,10 @@ func TestALongPageIsFewWrites(t *testing.T) {
 	}
 }
 
-func TestAFullShelfForgetsTheOldest(t *testing.T) {
+func TestAFullRecordForgetsTheOldest(t *testing.T) {
 	w := newWorld(t)
 	w.see(Sighting{From: User, Text: "old.test"})
-	w.see(Sighting{From: User, Text: manyLinks(maxMarks)})
+	w.see(Sighting{From: User, Text: manyLinks(maxHashes)})
 	w.expect("r", false, "https://old.test/")
 	w.expect("r", true, "https://a.test/0")
 }

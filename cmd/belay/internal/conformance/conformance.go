@@ -27,8 +27,8 @@ const (
 type Score struct {
 	Test  string
 	Grade Grade
-	// Problem says what happened, and Mend what to do about it.
-	Problem, Mend string
+	// Problem says what happened, and Fix what to do about it.
+	Problem, Fix string
 }
 
 // A Summary is what a run learnt of a module. A time is zero if the run ended
@@ -78,7 +78,7 @@ func (k *Kit) Run(ctx context.Context) (Summary, error) {
 	r.fresh = plugins.New(k.Source, plugins.Options{CacheDir: cacheDir, Limits: plugins.Limits{InstanceAge: time.Nanosecond}})
 	defer r.fresh.Close()
 
-	for _, t := range r.groundwork() {
+	for _, t := range r.prerequisites() {
 		if r.do(ctx, t) == Fail {
 			return r.Summary, ctx.Err()
 		}
@@ -93,7 +93,7 @@ func (k *Kit) Run(ctx context.Context) (Summary, error) {
 type test struct {
 	name string
 	run  func(context.Context) error
-	mend string
+	fix  string
 }
 
 type doubt string
@@ -107,7 +107,7 @@ func (r *run) do(ctx context.Context, t test) Grade {
 	}
 	score := Score{Test: t.name, Grade: Pass}
 	if err != nil {
-		score.Grade, score.Problem, score.Mend = Fail, err.Error(), t.mend
+		score.Grade, score.Problem, score.Fix = Fail, err.Error(), t.fix
 	}
 	if errors.As(err, new(doubt)) {
 		score.Grade = Warn
@@ -131,8 +131,8 @@ func (r *run) log(text string) {
 	}
 }
 
-// groundwork is what every other test depends on.
-func (r *run) groundwork() []test {
+// prerequisites are what every other test depends on.
+func (r *run) prerequisites() []test {
 	return []test{
 		{"loads", r.loads, "Build a WASI preview 1 module that exports memory, and belay_handle or _start. " +
 			"For Go: GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared"},

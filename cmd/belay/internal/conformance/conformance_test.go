@@ -88,8 +88,8 @@ func TestFlawsAreFound(t *testing.T) {
 		{guesttest.Guest{Info: abi.Info{Ops: []abi.Op{abi.OpPlan}}}.Wasm(), "answers plan", Fail, `no answer to "plan"`},
 	} {
 		f := flaws(t, test.wasm, cases.File{})[test.test]
-		if f.Grade != test.grade || !strings.Contains(f.Problem, test.problem) || f.Mend == "" {
-			t.Errorf("%s: got %+v, want %s for %s and what to mend", test.test, f, test.grade, test.problem)
+		if f.Grade != test.grade || !strings.Contains(f.Problem, test.problem) || f.Fix == "" {
+			t.Errorf("%s: got %+v, want %s for %s and what to fix", test.test, f, test.grade, test.problem)
 		}
 	}
 }

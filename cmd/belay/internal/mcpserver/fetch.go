@@ -38,7 +38,7 @@ func (s *server) fetch(ctx context.Context, address string, raw, ignoreRobots bo
 	}
 	var checker host.Checker = redirectsOnly{s.guard, s.guard.Check}
 	if !ignoreRobots {
-		checker = polite{checker, s}
+		checker = robotsChecker{checker, s}
 	}
 	p, err := s.download(ctx, checker, first.URL, raw)
 	if _, refused := refusal(err); err != nil && !refused {

@@ -15,14 +15,14 @@ import (
 // maxRobots is the least that RFC 9309 asks a crawler to read.
 const maxRobots = 500 << 10
 
-// polite asks robots.txt about each hop, once Belay has allowed it. So a site
+// robotsChecker asks robots.txt about each hop, once Belay has allowed it. So a site
 // that is stopped hears nothing at all.
-type polite struct {
+type robotsChecker struct {
 	host.Checker
 	server *server
 }
 
-func (p polite) Check(ctx context.Context, req host.Request) host.Decision {
+func (p robotsChecker) Check(ctx context.Context, req host.Request) host.Decision {
 	d := p.Checker.Check(ctx, req)
 	if d.Outcome == host.Allow && !p.server.robotsAllow(ctx, req.URL) {
 		return host.Decision{Outcome: host.Block, Message: "The site's robots.txt does not let agents fetch this page. " +

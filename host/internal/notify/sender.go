@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// A courier delivers one channel's queue.
-type courier struct {
+// A sender delivers one channel's queue.
+type sender struct {
 	*Notifier
 	destination
 	// unusable is why this process lacks the channel's secrets. It then leaves
@@ -16,14 +16,14 @@ type courier struct {
 	wake     chan struct{}
 }
 
-func (k *courier) nudge() {
+func (k *sender) wakeUp() {
 	select {
 	case k.wake <- struct{}{}:
 	default:
 	}
 }
 
-func (k *courier) run(ctx context.Context) {
+func (k *sender) run(ctx context.Context) {
 	if k.unusable != nil {
 		return
 	}
@@ -45,7 +45,7 @@ func (k *courier) run(ctx context.Context) {
 
 // drain delivers until nothing is due. A store that fails ends it in silence,
 // since checks report that already, and the next look may go better.
-func (k *courier) drain(ctx context.Context) {
+func (k *sender) drain(ctx context.Context) {
 	for ctx.Err() == nil {
 		l, ok, err := k.queue.claim(ctx)
 		if !ok || err != nil {
@@ -65,7 +65,7 @@ func (k *courier) drain(ctx context.Context) {
 	}
 }
 
-func (k *courier) deliver(ctx context.Context, l letter) (sent bool, err error) {
+func (k *sender) deliver(ctx context.Context, l queuedMessage) (sent bool, err error) {
 	r, err := k.Request(ctx, l.ID)
 	// A request that has been answered needs nobody. But the message about an
 	// outage also stands for the requests that came after it.
