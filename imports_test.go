@@ -73,3 +73,12 @@ func TestModulesLinkOnlyTheSDKAndProtowire(t *testing.T) {
 		}
 	}
 }
+
+func TestRulesDoNoIO(t *testing.T) {
+	for _, path := range goList(t, nil, "-f", `{{join .Imports " "}}`, "./host/internal/rules") {
+		if under(path, "context", "os", "io", "sync", "./cache", "./plugins") ||
+			under(path, "./host") && !under(path, "./host/internal/pattern", "./host/internal/weburl") {
+			t.Errorf("rules imports %s", path)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package redis
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -34,7 +35,7 @@ func (s *Store) refuseEviction(ctx context.Context) error {
 // will not say is taken at its owner's word.
 func checkPolicy(ctx context.Context, server redis.Cmdable) error {
 	info, err := server.Info(ctx, "memory").Result()
-	if redis.IsPermissionError(err) || redis.HasErrorPrefix(err, "unknown command") || redis.HasErrorPrefix(err, "section") {
+	if _, declined := errors.AsType[redis.Error](err); declined {
 		return nil
 	}
 	_, rest, _ := strings.Cut(info, "\nmaxmemory_policy:")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/belay/belay/host/internal/outbound"
 	"github.com/belay/belay/host/internal/rules"
+	"github.com/belay/belay/host/internal/weburl"
 	"github.com/belay/belay/plugins"
 	"github.com/belay/belay/sdk/abi"
 )
@@ -49,7 +50,12 @@ func (a *Wasm) ask(ctx context.Context, op abi.Op, target abi.Target) (reply abi
 				f = &Failure{Cause: "the check crashed", Detail: a.detail(fmt.Sprint(cause))}
 			}
 		}()
-		reply, f = a.exchange(ctx, op, target)
+		if reply, f = a.exchange(ctx, op, target); f != nil {
+			// The breaker stores it, and repeats it to other checks.
+			if u, err := weburl.Parse(target.URL); err == nil {
+				f.Detail = u.MaskIn(f.Detail)
+			}
+		}
 		return f
 	})
 	return reply, f

@@ -142,6 +142,16 @@ func TestFailingModuleIsPausedInEveryProcess(t *testing.T) {
 	}
 }
 
+func TestBreakerStoresNoSecretOfAURL(t *testing.T) {
+	store, guest := memory.New(0), guesttest.Guest{Reply: `{"abi":1,"error":{"message":"cannot judge ?token=hunter22"}}`}
+	a := open(t, Spec{Module: guest.File(t), Timeout: time.Minute}, store)
+	u, _ := weburl.Parse("https://shop.test/?token=hunter22")
+	Ask(t.Context(), a, u, a.Target(u, "GET", "fetch"))
+	if all, err := store.List(t.Context(), ""); err != nil || !strings.Contains(fmt.Sprintf("%s", all), "?token=REDACTED") {
+		t.Errorf("the store has %s, %v", all, err)
+	}
+}
+
 // spy counts the calls to a store, and fails them if err is set.
 type spy struct {
 	cache.Store

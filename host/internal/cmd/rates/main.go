@@ -56,8 +56,8 @@ func printTable(name string, columns []column, measures []measure) error {
 	for _, c := range columns {
 		titles = append(titles, c.title)
 	}
-	printRow(append(titles, "Target"))
-	printRow(slices.Repeat([]string{"---"}, len(titles)+1))
+	printRow(titles)
+	printRow(slices.Repeat([]string{"---"}, len(titles)))
 	for _, m := range measures {
 		cells := []string{m.name, fmt.Sprint(len(m.rows))}
 		for _, c := range columns {
@@ -67,7 +67,7 @@ func printTable(name string, columns []column, measures []measure) error {
 			}
 			cells = append(cells, fmt.Sprintf("%.2f%%", percent))
 		}
-		printRow(append(cells, m.target()))
+		printRow(cells)
 	}
 	return nil
 }

@@ -17,18 +17,8 @@ import (
 type measure struct {
 	name string
 	rows []urldata.Row
-	// The target in percent, at the default settings. Zero means none.
+	// The bounds that the tests hold it to, in percent, at the default settings. Zero means none.
 	atMost, atLeast float64
-}
-
-func (m measure) target() string {
-	switch {
-	case m.atMost > 0:
-		return fmt.Sprintf("at most %g%%", m.atMost)
-	case m.atLeast > 0:
-		return fmt.Sprintf("at least %g%%", m.atLeast)
-	}
-	return ""
 }
 
 func heuristicsMeasures(data *urldata.Data) []measure {

@@ -31,12 +31,12 @@ func data(t *testing.T) *urldata.Data {
 	return d
 }
 
-func TestTargetsAreMet(t *testing.T) {
+func TestRatesStayWithinTheirBounds(t *testing.T) {
 	for name, measures := range map[string][]measure{"heuristics": heuristicsMeasures(data(t)), "pagetype": pagetypeMeasures(data(t))} {
 		module := load(name)
 		defer module.Close()
 		for _, m := range measures {
-			if m.target() == "" {
+			if m.atMost == 0 && m.atLeast == 0 {
 				continue
 			}
 			percent, err := flagged(module, "{}", m.rows)
@@ -44,7 +44,7 @@ func TestTargetsAreMet(t *testing.T) {
 				t.Fatal(err)
 			}
 			if len(m.rows) < 300 || percent < m.atLeast || m.atMost > 0 && percent > m.atMost {
-				t.Errorf("%s: %s: flagged %.2f%% of %d, want %s", name, m.name, percent, len(m.rows), m.target())
+				t.Errorf("%s: %s: flagged %.2f%% of %d, want at least %g and, if set, at most %g", name, m.name, percent, len(m.rows), m.atLeast, m.atMost)
 			}
 		}
 	}
