@@ -158,10 +158,9 @@ func (c check) pendingRequest() Step {
 	case c.facts.Strikes.RecheckDue:
 		return Step{Need: NeedRecheck, Effects: []Effect{Recheck{}}}
 	}
-	number, strike := c.strike(nil)
 	step := ask(pending.Findings, pending.ID)
-	step.Result.Strikes, step.Result.Verdicts = number, pending.Shown.Verdicts
-	step.Effects = append(strike, OpenRequest{*pending})
+	step.Result.Strikes, step.Effects = c.strike(nil)
+	step.Result.Verdicts, step.Effects = pending.Shown.Verdicts, append(step.Effects, OpenRequest{*pending})
 	return step
 }
 

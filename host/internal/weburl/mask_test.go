@@ -1,6 +1,7 @@
 package weburl
 
 import (
+	"math/rand/v2"
 	"net/url"
 	"strings"
 	"testing"
@@ -46,13 +47,14 @@ func TestSecretsAreMasked(t *testing.T) {
 		"/magic-link/«" + random + "»", "/sign-in/«" + random + "»", "/auth/email/«" + hex + "»", "/unsubscribe/«" + hex + "»",
 		"/calendar/ical/ann%40b.test/«private-" + hex + "»/basic.ics", "/feeds/«" + random + "».xml", "/u/«" + hex + "»/rss", "/«" + random + "».ics",
 		"/reset-password?id=«" + uuid + "»&lang=en-GB", "/verify.php?t=«x7Kq2Lp»&u=12", "?invitation=«x7Kq2Lp»", "/passwort/«" + hex + "»",
+		"https://t.me/«+AbCdEfGh12345678»", "/«key-" + random + "»/send", "/t/acme/shared_invite/«zt-1a2b3c4d5-" + random + "»",
 		"#/reset/«x7Kq2Lp»", "?next=%2Finvite%2F«x7Kq2Lp»", "?url=https://hooks.slack.com/services/«" + random + "»",
 
 		`?input=«{"password":"hunter2"}»&batch=1`, `?input=«{"a":1,"b":{"apiKey":"x;y"}}»`, `?«{"token":"a=b"}»`,
 		"?v=«%7B%22user%22%3A%7B%22access_token%22%3A+%22x%22%7D%7D»", "?v=«%257B%2522secret%2522%253A%2522x%2522%257D»",
 		`?s=«{"body":"{\"password\":\"x\"}"}»`, `?query=«mutation{login(name:"a",password:"x"){id}}»`, "?xml=«<a><Password>x</Password></a>»",
 		`?f=«{"code":493021}»`, `?f=«{"t":"` + random + `"}»`, `?f=«{"to":"https:\/\/b.test\/reset\/` + hex + `"}»`,
-		"?h=«Authorization:+Basic+YTpi»", "?filter=«name:a,password:x»", "/users/«login(password='x')»",
+		"?h=«Authorization:+Basic+YTpi»", "?filter=«name:a,password:x»", `?p=«[{"name":"password","value":"x"}]»`, "/users/«login(password='x')»",
 	} {
 		if !strings.HasPrefix(c, "https") {
 			c = "https://a.test/" + strings.TrimPrefix(c, "/")
@@ -91,6 +93,8 @@ func TestOrdinaryValuesStay(t *testing.T) {
 		"blog/how-to-reset-a-password/" + hex, "password/how-to-choose-a-good-one-in-2026", "reset/step2", "hooks/useEffect",
 		"hooks/useSyncExternalStore", "webhooks/12345678/deliveries", "v1/customers/cus_NffrFeUfNV2Hib", "v1/orders/" + uuid,
 		"v2/" + uuid + "/servers", "items/" + hex, "urn:publicid:a.test:" + hex, "v2/app/blobs/sha256:" + hex + hex, "auth/static/main." + hex + ".js", "feed/2026/12/a-year-of-oauth2", "login/oauth2/authorize",
+		"feed/my-great-article-5f4dcc3b5aa7", "private/Roadmap-" + hex, "token/0x" + hex + "a3bf4f1b", "Password-Book/dp/B07N8Z7ZTQ",
+		"repos/ann/auth/git/trees/" + hex + "a3bf4f1b", "v1/webhook_endpoints/we_1Mr5jULkdIwHu7ix",
 		`?input={"id":"` + random + `","page":2,"password":null}`, `?query=query($token:$t){a}`, "?q=error:+invalid+token:+expired", "?q=site:a.test",
 	} {
 		raw := tail
@@ -99,6 +103,26 @@ func TestOrdinaryValuesStay(t *testing.T) {
 		}
 		if u := mustParse(t, raw); u.Masked() != u.String() || u.Target(SendURL, "", "").URL != u.WithoutFragment() {
 			t.Errorf("%s became %s", raw, u.Masked())
+		}
+	}
+}
+
+func TestRandomTokensInResetLinksAreMasked(t *testing.T) {
+	const digits, upperCase, tries = "0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", 10_000
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, alphabet := range []string{digits + "abcdef", digits + lowerCase, lowerCase + upperCase, digits + lowerCase + upperCase + "-_"} {
+		missed := 0
+		for range tries {
+			token := make([]byte, 24)
+			for i := range token {
+				token[i] = alphabet[random.IntN(len(alphabet))]
+			}
+			if u := mustParse(t, "https://a.test/reset/"+string(token)); u.Masked() == u.String() {
+				missed++
+			}
+		}
+		if missed > tries/1000 {
+			t.Errorf("%d of %d tokens from %s are left", missed, tries, alphabet)
 		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 // a document is what an authority has to judge. So a segment is masked only if it
 // is a known kind of key, or if the rest of the URL says what it is for.
 
+const lowerCase = "abcdefghijklmnopqrstuvwxyz"
+
 // A hint is how plainly a URL says that it holds a secret.
 type hint int
 
@@ -24,6 +26,9 @@ func maskPath(host, path string) string {
 		return path
 	}
 	context := pathContext{hint: hintOfHost(host), forge: isForge(host), files: strings.HasSuffix(host, "githubusercontent.com")}
+	if host == "t.me" && strings.HasPrefix(path, "/+") { // an invitation
+		context.hint = strongHint
+	}
 	if last := strings.TrimSuffix(path, "/"); endsLikeALink(last[strings.LastIndexByte(last, '/')+1:]) {
 		context.hint = max(context.hint, weakHint)
 	}
@@ -111,20 +116,38 @@ func (c *pathContext) takesForToken(stem string) bool {
 		return false
 	}
 	h := c.hint
-	if label, rest, ok := strings.Cut(stem, "-"); ok && (label == "private" || label == "token" || label == "secret") {
+	if label, rest, ok := strings.Cut(stem, "-"); ok && slices.Contains([]string{"private", "token", "secret", "key"}, label) {
 		h, stem = max(h, weakHint), rest
 	}
 	if c.afterVersion && !isUUID(stem) {
 		h = max(h, weakHint)
 	}
-	return h == strongHint && isToken(stem) || h == weakHint && len(stem) >= minCredential && isToken(stem)
+	if h == noHint || h == weakHint && len(stem) < minCredential {
+		return false
+	}
+	return isToken(stem) && !isSlug(stem) && !isChainAddress(stem)
+}
+
+// isChainAddress knows the public address of a coin or a contract.
+func isChainAddress(name string) bool { return len(name) == 42 && strings.HasPrefix(name, "0x") }
+
+// isSlug reports whether a name begins as a title does, whatever id follows.
+func isSlug(name string) bool {
+	letters := 0
+	for word := range strings.SplitSeq(name, "-") {
+		if word == "" || !isLetter(word[0]) || strings.Trim(word[1:], lowerCase) != "" || !isWord(word) {
+			break
+		}
+		letters += len(word)
+	}
+	return letters >= 7
 }
 
 func (c *pathContext) advance(stem string) {
 	c.depth++
 	c.afterVersion = len(stem) == 2 && stem[0] == 'v' && isDigit(stem[1])
 	switch stem {
-	case "commit", "commits", "blob", "tree", "raw", "compare", "archive", "ipfs", "ipns", "wiki", "docs":
+	case "commit", "commits", "blob", "tree", "raw", "compare", "archive", "ipfs", "ipns", "wiki", "docs", "trees", "blobs", "package", "packages":
 		c.files = true
 	}
 	if !c.forge || c.depth != 2 {
@@ -132,23 +155,34 @@ func (c *pathContext) advance(stem string) {
 	}
 }
 
-// hintOfName reads a name of up to three words. A longer one is an article's.
+// hintOfName reads a name of up to three words. A longer one is an article's, and
+// one with a word of another kind, such as password-book, says less.
 func hintOfName(name string) (h hint) {
-	if name == "" || len(name) > 32 {
+	if len(name) > 32 {
 		return noHint
 	}
-	if isLower(name[0]) && !strings.ContainsFunc(name, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return hintOfWord(name)
-	}
+	most := strongHint
 	for words := 0; ; words++ {
 		var word string
 		if name, word = cutLastWord(name); word == "" {
-			return h
+			return min(h, most)
 		} else if words == 3 {
 			return noHint
 		}
-		h = max(h, hintOfWord(strings.ToLower(word)))
+		word = strings.ToLower(word)
+		if h = max(h, hintOfWord(word)); hintOfWord(word) == noHint && !goesWithHints(word) {
+			most = weakHint
+		}
 	}
+}
+
+func goesWithHints(word string) bool {
+	switch word {
+	case "link", "links", "url", "code", "email", "mail", "user", "account", "team", "org", "member", "api", "web",
+		"set", "new", "change", "update", "my", "your", "shared", "incoming", "build", "deploy", "in", "one", "time":
+		return true
+	}
+	return false
 }
 
 func hintOfWord(word string) hint {
@@ -157,12 +191,12 @@ func hintOfWord(word string) hint {
 		"invite", "invites", "invitation", "invitations", "joinchat", "magic", "magiclink", "passwordless", "autologin", "otp",
 		"verify", "verifyemail", "confirm", "activate", "activation", "unsubscribe",
 		"webhook", "webhooks", "webhookb", "incomingwebhook", "hook", "hooks", "token", "apikey", "secret",
-		"passwort", "einladung", "aktivieren", "restablecer", "recuperar", "invitacion", "convite", "senha", "reinitialiser", "reinitialisation":
+		"passwort", "einladung", "aktivieren", "restablecer", "recuperar", "convite", "senha", "reinitialiser", "reinitialisation":
 		return strongHint
 	case "login", "signin", "sign", "logon", "auth", "authenticate", "sso", "session", "join", "accept", "claim", "unlock",
 		"verification", "confirmation", "onboarding", "tokens", "key", "keys", "secrets", "access", "private",
 		"feed", "feeds", "rss", "atom", "ical", "ics", "calendar", "calendars", "webcal",
-		"trigger", "triggers", "ping", "heartbeat", "push", "ingest", "collector", "mcp":
+		"trigger", "triggers", "ping", "heartbeat", "push", "ingest", "collector", "mcp", "integration", "integrations":
 		return weakHint
 	}
 	return noHint
@@ -207,7 +241,7 @@ func isForge(host string) bool {
 // cutExtension takes one of two to four small letters, with its dot.
 func cutExtension(name string) (stem, extension string) {
 	dot := strings.LastIndexByte(name, '.')
-	if n := len(name) - dot - 1; dot <= 0 || n < 2 || n > 4 || strings.Trim(name[dot+1:], "abcdefghijklmnopqrstuvwxyz") != "" {
+	if n := len(name) - dot - 1; dot <= 0 || n < 2 || n > 4 || strings.Trim(name[dot+1:], lowerCase) != "" {
 		return name, ""
 	}
 	return name[:dot], name[dot:]

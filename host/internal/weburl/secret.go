@@ -159,46 +159,6 @@ func longestRun(s string) int {
 	return longest
 }
 
-// isToken tells what a machine issued from words and numbers. It is for where a
-// secret is expected, and so asks for much less than [looksRandom].
-func isToken(text string) bool {
-	if isUUID(text) {
-		return true
-	}
-	if strings.Contains(text, "@") {
-		return false
-	}
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return separatesWords(r) || r == '_' || r == '-' || r == '.' }) {
-		if len(run) >= minShortToken && !isWords(run) {
-			return true
-		}
-	}
-	return len(text) >= minCredential && looksRandom(text)
-}
-
-// isWords reports whether a run of letters and digits is a number, or words in
-// any case with a number at most at one end.
-func isWords(run string) bool {
-	letters := strings.TrimRight(run, "0123456789")
-	if letters == run {
-		letters = strings.TrimLeft(run, "0123456789")
-	}
-	if strings.ContainsAny(letters, "0123456789") || letters != "" && len(run)-len(letters) > 4 && len(run) >= 12 {
-		return false
-	}
-	words, longest := 0, 0
-	for rest := letters; rest != ""; words++ {
-		var word string
-		rest, word = cutLastWord(rest)
-		longest = max(longest, len(word))
-	}
-	return len(run)-len(letters) < 24 && longest < minCredential && (words <= 2 || len(letters) >= 3*words+1)
-}
-
-func isUUID(text string) bool {
-	return len(text) == 36 && text[8] == '-' && text[23] == '-' && strings.Trim(text, "0123456789abcdefABCDEF-") == ""
-}
-
 // looksRandom reports whether value is long hex or base64. Those switch between
 // digits, capitals and small letters far more often than names and titles do.
 func looksRandom(value string) bool {

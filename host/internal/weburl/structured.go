@@ -30,6 +30,10 @@ func holdsNamedSecret(value string) bool {
 		if kind := kindOf(name); (structured || kind != plainName) && !strings.HasPrefix(name, "/") && isSecret(kind, firstValue(rest)) {
 			return true
 		}
+		// A form's fields come as {"name":"password","value":"x"}.
+		if (name == "name" || name == "key") && kindOf(firstValue(rest)) == secretName && strings.Contains(rest[:min(len(rest), 256)], "value") {
+			return true
+		}
 		if prose {
 			return false
 		}
