@@ -124,10 +124,11 @@ func (c *check) run(ctx context.Context, decide func(context.Context) (rules.Res
 	if err != nil {
 		result = undecided(ctx, err)
 	}
+	d := c.decision(result)
 	if !c.request.DryRun && (!c.quiet || result.Outcome != rules.Allowed) {
-		c.log(result)
+		c.log(d, result.Verdicts)
 	}
-	return c.decision(result).clone()
+	return d
 }
 
 func (c *check) recovering(ctx context.Context, decide func(context.Context) (rules.Result, error)) (_ rules.Result, err error) {

@@ -117,23 +117,13 @@ func (c *check) decision(r rules.Result) Decision {
 	return d
 }
 
-// clone gives d lists of its own, for a caller to keep or change. Those of a
-// result are shared with the log and with other checks.
-func (d Decision) clone() Decision {
-	for i := range d.Verdicts {
-		v := &d.Verdicts[i]
-		v.PageTypes, v.Signals = slices.Clone(v.PageTypes), slices.Clone(v.Signals)
-	}
-	return d
-}
-
-// verdictsOf gives no list as nil, which JSON would show as null.
+// verdictsOf returns a copy for a caller to keep or change: a result's lists are
+// shared with the log and with other checks. None is nil, which JSON shows as null.
 func verdictsOf(verdicts []rules.Verdict) []Verdict {
 	all := make([]Verdict, len(verdicts))
 	for i, v := range verdicts {
-		if all[i] = Verdict(v); v.Signals == nil {
-			all[i].Signals = []abi.Signal{}
-		}
+		v.PageTypes, v.Signals = slices.Clone(v.PageTypes), append([]abi.Signal{}, v.Signals...)
+		all[i] = Verdict(v)
 	}
 	return all
 }

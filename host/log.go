@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -170,19 +171,14 @@ func (f LogFilter) query() (q cache.Query, domain string, err error) {
 	return q, u.Host, nil
 }
 
-// log logs a decision. The event is made later, off the caller's path.
-func (c *check) log(r rules.Result) {
-	labels := cache.Labels{Run: clip(c.request.Run), Agent: clip(c.request.Agent), Outcome: string(r.Outcome)}
-	c.host.append(c.setup, labels, c.request.URL, func() Event {
-		e := Event{
-			Kind: EventDecision, Decision: c.decision(r), Source: c.facts.Source, VendorCalls: c.vendorCalls,
-			Method: clip(c.request.Method), Action: Action(clip(c.request.Action)),
-		}
-		if c.request.URL != nil {
-			e.URL = c.request.URL.Masked()
-		}
-		return e
-	})
+// log logs a decision.
+func (c *check) log(d Decision, verdicts []rules.Verdict) {
+	r := &c.request
+	e := &Event{
+		Kind: EventDecision, Decision: d, Source: c.facts.Source, VendorCalls: c.vendorCalls,
+		Agent: clip(r.Agent), Run: clip(r.Run), Method: clip(r.Method), Action: Action(clip(r.Action)),
+	}
+	c.host.append(c.setup, e, r.URL, verdicts)
 }
 
 func clip(name string) string { return name[:min(len(name), maxName)] }
@@ -194,31 +190,26 @@ func (h *Host) logAnswer(a Approval) {
 		return
 	}
 	defer s.release()
-	labels := cache.Labels{Run: a.Run}
-	if len(a.Agents) > 0 {
-		labels.Agent = a.Agents[0]
+	e := &Event{
+		Kind: EventKind(a.Status), Run: a.Run, Method: a.Method, Action: a.Action,
+		Decision: Decision{URL: a.URL, Code: a.Code, Approval: a.ID},
+		By:       a.By, Scope: a.Scope, Expires: a.Expires,
 	}
-	u, _ := weburl.Parse(a.Host) // if it fails, the event merely lacks its host
-	h.append(s, labels, u, func() Event {
-		return Event{
-			Kind: EventKind(a.Status), Method: a.Method, Action: a.Action,
-			Decision: Decision{URL: a.URL, Code: a.Code, Approval: a.ID, Verdicts: []Verdict{}},
-			By:       a.By, Scope: a.Scope, Expires: a.Expires,
-		}
-	})
+	if len(a.Agents) > 0 {
+		e.Agent = a.Agents[0]
+	}
+	u, _ := weburl.Parse(a.URL) // if it fails, the event merely lacks its host
+	h.append(s, e, u, nil)
 	h.events.Flush()
 }
 
-// append logs an event about u, which may be nil. It fills in the event's time,
-// agent, run and host.
-func (h *Host) append(s *setup, labels cache.Labels, u *weburl.URL, event func() Event) {
-	now, host := h.now().UTC(), ""
+// append logs an event about u, which may be nil, and takes e over. The verdicts
+// come apart from it, since a decision's own belong to the caller.
+func (h *Host) append(s *setup, e *Event, u *weburl.URL, verdicts []rules.Verdict) {
+	e.Time, e.Verdicts = h.now().UTC(), []Verdict{}
+	labels := cache.Labels{Run: e.Run, Agent: e.Agent, Outcome: string(cmp.Or(e.Would, e.Outcome))}
 	if u != nil {
-		host, labels.Site = u.Host, u.Site()
+		e.Host, e.URL, labels.Site = u.Host, u.Masked(), u.Site()
 	}
-	h.events.Add(audit.Event{Time: now, Labels: labels, Retention: s.LogRetention, Value: func() any {
-		e := event()
-		e.Time, e.Agent, e.Run, e.Host = now, labels.Agent, labels.Run, host
-		return &e
-	}})
+	h.events.Add(audit.Event{Time: e.Time, Labels: labels, Retention: s.LogRetention, Value: e, Verdicts: verdicts})
 }

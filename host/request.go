@@ -72,8 +72,9 @@ const (
 
 // Validate reports a method, action, agent, run or attempt for which [Host.Check]
 // would block with [CodeInvalidRequest]. It does not look at the URL.
-func (r Request) Validate() error {
-	r = r.complete(context.Background())
+func (r Request) Validate() error { return r.complete(context.Background()).validate() }
+
+func (r Request) validate() error {
 	switch r.Action {
 	case Fetch, Browse, Click, Download, EmailLink, APIAuth:
 	default:
@@ -100,7 +101,7 @@ func (r Request) complete(ctx context.Context) Request {
 // parse returns a complete request as the rules take it.
 func (r Request) parse() rules.Request {
 	parsed := rules.Request{
-		Error: r.Validate(), Method: r.Method, Action: string(r.Action), Agent: r.Agent, Run: r.Run,
+		Error: r.validate(), Method: r.Method, Action: string(r.Action), Agent: r.Agent, Run: r.Run,
 		Attempt: r.Attempt, Redirect: (*rules.Redirect)(r.Redirect), DryRun: r.DryRun,
 	}
 	parsed.URL, parsed.URLError = weburl.Parse(r.URL)

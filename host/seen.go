@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/belay/belay/cache"
 	"github.com/belay/belay/host/internal/links"
 	"github.com/belay/belay/host/internal/provenance"
 	"github.com/belay/belay/host/internal/rules"
@@ -93,8 +92,8 @@ func (h *Host) Seen(ctx context.Context, s Sighting) (int, error) {
 	}
 	// A page is in the log already, as a decision.
 	if s.From == FromSearch || s.From == FromUser && count > 0 {
-		e := Event{Kind: EventSeen, Decision: Decision{Verdicts: []Verdict{}}, From: s.From, Query: weburl.MaskText(s.Query), Links: count}
-		h.append(setup, cache.Labels{Agent: s.Agent, Run: s.Run}, nil, func() Event { return e })
+		e := &Event{Kind: EventSeen, Agent: s.Agent, Run: s.Run, From: s.From, Query: weburl.MaskText(s.Query), Links: count}
+		h.append(setup, e, nil, nil)
 	}
 	return count, nil
 }

@@ -3,8 +3,6 @@ package host
 import (
 	"slices"
 	"testing"
-
-	"github.com/belay/belay/cache"
 )
 
 func TestSuggestionsOpenNoMoreThanWhatWasStopped(t *testing.T) {
@@ -22,7 +20,7 @@ func TestSuggestionsOpenNoMoreThanWhatWasStopped(t *testing.T) {
 	}
 	r := newRig(t, "")
 	for _, e := range slices.Repeat(stops, 2) {
-		r.append(r.setup, cache.Labels{Outcome: string(e.Outcome)}, nil, func() Event { return e })
+		r.append(r.setup, &e, nil, nil)
 	}
 	report, err := r.Report(t.Context(), LogFilter{})
 	want := []Count{{"http://localhost:3000", 2}, {"https://shop.test/cart", 2}, {"https://wiki.test", 2}}

@@ -3,14 +3,15 @@ package audit
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
+	"hash/maphash"
 	"log/slog"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/belay/belay/cache"
+	"github.com/belay/belay/host/internal/rules"
 )
 
 const (
@@ -32,8 +33,10 @@ type Event struct {
 	Labels cache.Labels
 	// Retention is how long the log keeps it.
 	Retention time.Duration
-	// Value returns what to store as JSON. It is called later, by another goroutine.
-	Value func() any
+	// Value is stored as JSON, with Verdicts in its empty list of them. Neither may
+	// change once the event has been added.
+	Value    any
+	Verdicts []rules.Verdict
 
 	data []byte
 }
@@ -44,7 +47,8 @@ type Writer struct {
 	store cache.Store
 	log   *slog.Logger
 
-	writing sync.Mutex // held across a write, to keep batches in order
+	writing sync.Mutex      // held across a write, to keep batches in order
+	encoded encodedVerdicts // guarded by writing
 
 	mu      sync.Mutex
 	waiting []Event
@@ -56,7 +60,7 @@ type Writer struct {
 
 // NewWriter returns a writer that reports trouble to log.
 func NewWriter(store cache.Store, log *slog.Logger) *Writer {
-	return &Writer{store: store, log: log}
+	return &Writer{store: store, log: log, encoded: encodedVerdicts{seed: maphash.MakeSeed()}}
 }
 
 // Add queues an event.
@@ -131,11 +135,11 @@ func (w *Writer) append(events []Event) error {
 		e := &events[i]
 		if e.data == nil {
 			var err error
-			if e.data, err = json.Marshal(e.Value()); err != nil {
+			if e.data, err = w.encoded.encode(e); err != nil {
 				w.log.Error("an event could not be logged", "error", err)
 				continue
 			}
-			e.Value = nil
+			e.Value, e.Verdicts = nil, nil
 		}
 		entries = append(entries, cache.Entry{Time: e.Time, Labels: e.Labels, Data: e.data})
 	}

@@ -29,7 +29,7 @@ func (s *flakyStore) Append(ctx context.Context, retention time.Duration, entrie
 
 func add(w *Writer, n int) {
 	for i := range n {
-		w.Add(Event{Time: time.Now(), Retention: time.Hour, Value: func() any { return i }})
+		w.Add(Event{Time: time.Now(), Retention: time.Hour, Value: i})
 	}
 }
 
