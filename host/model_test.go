@@ -39,7 +39,7 @@ type model struct {
 	heard []heard // since the last call of remember
 
 	safe        map[string]time.Time            // by authority, page, method and action
-	flags       map[string]map[string]time.Time // by authority and page, then by objection
+	flags       map[string]map[raised]time.Time // by authority and page
 	lastFlagged map[string]time.Time            // by page, whether or not that was recorded
 	answers     map[string]*modelAnswer
 	urls        map[string]string // the real one of each request
@@ -50,6 +50,8 @@ type heard struct {
 	authority  string
 	objections []string
 }
+
+type raised struct{ objection, method string }
 
 type policy struct{ vendor, blockCheckout bool }
 
@@ -73,7 +75,7 @@ const day = 24 * time.Hour
 
 func newModel(now func() time.Time) *model {
 	return &model{
-		now: now, truth: map[string]abi.Result{}, safe: map[string]time.Time{}, flags: map[string]map[string]time.Time{},
+		now: now, truth: map[string]abi.Result{}, safe: map[string]time.Time{}, flags: map[string]map[raised]time.Time{},
 		lastFlagged: map[string]time.Time{}, answers: map[string]*modelAnswer{}, urls: map[string]string{},
 	}
 }
@@ -135,11 +137,11 @@ func (m *model) remember(req Request, recorded bool) {
 	for _, h := range m.heard {
 		key := h.authority + page + token
 		if len(h.objections) == 0 || m.flags[key] == nil {
-			m.flags[key] = map[string]time.Time{}
+			m.flags[key] = map[raised]time.Time{}
 		}
 		for _, objection := range h.objections {
 			if m.lastFlagged[page] = m.now(); recorded {
-				m.flags[key][objection] = m.now()
+				m.flags[key][raised{objection, req.Method}] = m.now()
 			}
 		}
 	}
@@ -216,9 +218,11 @@ func (m *model) justify(c seenCheck) error {
 func (m *model) objections(authority string, c seenCheck) ([]string, error) {
 	_, page, token := parts(c.URL)
 	var standing []string
-	for objection, raised := range m.flags[authority+page+token] {
-		if m.within(day, raised) {
-			standing = append(standing, objection)
+	for flag, at := range m.flags[authority+page+token] {
+		// A page may read what it must not write.
+		onlyWriting := c.resource && c.Method == "GET" && flag.method == "POST" && strings.Contains(flag.objection, "page for people")
+		if m.within(day, at) && !onlyWriting {
+			standing = append(standing, flag.objection)
 		}
 	}
 	says := m.says(authority, page, c.Method)

@@ -23,7 +23,7 @@ mutant() {
 }
 
 mutant "a flag stands only for its method and action" host/internal/rules/flags.go \
-  's/if silent || c.outlasts/if silent \&\& f.SameQuestion || !silent \&\& c.outlasts/'
+  's/if silent || c.outlasts/if silent \&\& c.askedAlike(f, i) || !silent \&\& c.outlasts/'
 mutant "a yes to one failure covers every other" host/internal/rules/finding.go \
   's/ && f.Failure == g.Failure//'
 mutant "a refusal covers one spelling" host/internal/rules/approval.go \

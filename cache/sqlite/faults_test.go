@@ -54,6 +54,32 @@ func TestFormat1(t *testing.T) {
 	must(t, set(s, "a/1", "v"))
 }
 
+func TestEntriesOfFormat1OutliveTheMigration(t *testing.T) {
+	const day = 24 * time.Hour
+	for retention, life := range map[time.Duration]time.Duration{time.Second: 30 * day, 365 * day: 365 * day} {
+		path := fixture(t)
+		synctest.Test(t, func(t *testing.T) {
+			time.Sleep(time.Until(time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)))
+			s := open(t, path)
+			kept := func() bool {
+				must(t, s.Append(t.Context(), time.Second, cache.Entry{Time: time.Now()}))
+				for range s.Log(t.Context(), cache.Query{Labels: cache.Labels{Run: "r"}}) {
+					return true
+				}
+				return false
+			}
+			kept()
+			must(t, s.Append(t.Context(), retention, cache.Entry{Time: time.Now()}))
+			if time.Sleep(life - day); !kept() {
+				t.Errorf("with a retention of %v, they went early", retention)
+			}
+			if time.Sleep(2 * day); kept() {
+				t.Errorf("with a retention of %v, they are still there", retention)
+			}
+		})
+	}
+}
+
 func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	path := fixture(t)
 	running := open(t, path)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -21,7 +22,7 @@ const (
 )
 
 // migrations lead from each format to the next, starting at an empty file.
-var migrations = [formatVersion]string{format1, format2}
+func migrations() []string { return []string{format1, format2(time.Now())} }
 
 // Times are Unix nanoseconds. AUTOINCREMENT keeps a cursor from being used twice.
 const format1 = `
@@ -39,13 +40,14 @@ CREATE INDEX log_agent ON log (agent) WHERE agent IS NOT NULL;
 CREATE INDEX log_outcome ON log (outcome) WHERE outcome IS NOT NULL;
 `
 
-// Format 2 also keeps the first release out, which would misread the records.
-var format2 = fmt.Sprintf(`
+// format2 also keeps the first release out, which would misread the records.
+func format2(now time.Time) string {
+	return fmt.Sprintf(`
 CREATE TABLE log_batches (first INTEGER PRIMARY KEY, last INTEGER NOT NULL, time INTEGER NOT NULL, expires INTEGER NOT NULL);
 CREATE INDEX log_batches_expires ON log_batches (expires);
-INSERT INTO log_batches SELECT 0, last, time, time + %d
-	FROM (SELECT (SELECT max(id) FROM log) AS last, (SELECT max(time) FROM log) AS time) WHERE last IS NOT NULL;
-`, format1Retention)
+INSERT INTO log_batches SELECT 0, id, %d, %d FROM log ORDER BY id DESC LIMIT 1;
+`, nanos(now), nanos(now.Add(format1Retention)))
+}
 
 var errBlank = errors.New("the database is empty")
 
@@ -152,7 +154,7 @@ func (c *conn) upgrade() error {
 	if err != nil || version == formatVersion {
 		return err
 	}
-	if _, err := c.conn.ExecContext(context.Background(), strings.Join(migrations[max(version, 0):], "")); err != nil {
+	if _, err := c.conn.ExecContext(context.Background(), strings.Join(migrations()[max(version, 0):], "")); err != nil {
 		return err
 	}
 	return c.pragma(fmt.Sprint(`user_version = `, formatVersion))

@@ -11,8 +11,8 @@ import (
 // expire. The entries of format 1 are one batch, whose first is 0.
 
 const (
-	// format1Retention is the least for which those are kept. Nobody recorded what
-	// their writers asked for, and this was the default.
+	// format1Retention is the least for which those outlive the migration. Nobody
+	// recorded what their writers asked for, and this was the default.
 	format1Retention = 30 * 24 * time.Hour
 	// purgeAtOnce bounds how long a purge holds the write lock.
 	purgeAtOnce = 5000

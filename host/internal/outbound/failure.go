@@ -42,19 +42,23 @@ func (f *Failure) Error() string {
 
 // StatusFailure explains an HTTP status that a request did not expect.
 func StatusFailure(status int) *Failure {
-	f := &Failure{Kind: rules.FailureDown, Cause: "the vendor failed"}
+	f := &Failure{Cause: "the vendor failed"}
 	switch status {
 	case http.StatusUnauthorized, http.StatusPaymentRequired, http.StatusForbidden:
 		f.Kind, f.Cause = rules.FailureKey, "the key or quota needs attention"
 	case http.StatusTooManyRequests:
 		f.Kind, f.Cause, f.Wait = rules.FailureQuota, "the vendor's rate limit or quota is reached", defaultWait
 	case http.StatusNotFound, http.StatusMethodNotAllowed:
-		f.Kind, f.Cause = "", "the endpoint does not offer this service"
-	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong, http.StatusUnprocessableEntity:
+		f.Cause = "the endpoint does not offer this service"
+	case http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusRequestURITooLong, http.StatusUnprocessableEntity,
+		http.StatusRequestHeaderFieldsTooLarge, http.StatusUnavailableForLegalReasons:
 		f = Declined()
 	}
-	if status/100 == 3 {
-		f.Kind, f.Cause = "", "the endpoint redirects, and redirects are not followed"
+	switch {
+	case status/100 == 3:
+		f.Cause = "the endpoint redirects, and redirects are not followed"
+	case status/100 == 5, status == http.StatusRequestTimeout:
+		f.Kind = rules.FailureDown
 	}
 	f.Cause = fmt.Sprintf("%s (HTTP %d)", f.Cause, status)
 	return f

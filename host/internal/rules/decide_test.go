@@ -74,20 +74,30 @@ func TestFindings(t *testing.T) {
 
 func TestFlagsBelongToThePage(t *testing.T) {
 	otherSpelling := func(f *StandingFlag) { f.SameURL = false }
+	cleared := func(f *StandingFlag) { f.Cleared = []string{"v"} }
+	fetched := func(f *StandingFlag) { f.Action = "fetch" }
+	posted := func(f *StandingFlag) { f.Method = "POST" }
+	risky := Finding{Code: Threshold, Authority: "vendor", Config: "v"}
 	cases{
-		"a flag bypasses the cache":       expect("need vendor", cached, flagged(unsafe)),
-		"it stands in an outage":          expect("ask unavailable: OpenRequest", fails(FailureDown), flagged(unsafe), yes(ScopeHost, down)),
-		"so does a blocked type":          expect("block restricted", fails(FailureDown), flagged(checkout), treats("checkout", Block), yes(ScopeHost, down)),
-		"but not a waived one":            expect("allow approved", fails(FailureDown), flagged(checkout), treats("checkout", Allow), yes(ScopeHost, down)),
-		"safe lifts it":                   expect("allow safe: LiftFlag Cache Cache", flagged(unsafe)),
-		"once lifted it is quiet":         expect("allow safe", cached, flagged(unsafe, func(f *StandingFlag) { f.Cleared = []string{"v"} })),
-		"safe for another spelling":       expect("block unsafe: Discard Strike", flagged(unsafe, otherSpelling)),
-		"which does end a mere doubt":     expect("allow safe: LiftFlag Cache Cache", flagged(unknown, otherSpelling)),
-		"a slow safe does not undo it":    expect("block unsafe: Discard Strike", flagged(unsafe, func(f *StandingFlag) { f.ID = "newer" })),
-		"a POST's type is not a GET's":    expect("allow safe: Cache Cache", flagged(write, func(f *StandingFlag) { f.ID = "newer" })),
-		"another policy's authority":      expect("allow safe", cached, flagged(Finding{Code: Unsafe, Authority: "gone"})),
-		"a refusal covers every spelling": expect("block refused", refused, asking(func(s *Subject) { s.URL, s.Method = "other", "POST" })),
-		"it is kept beside a refusal":     expect("block refused: RaiseFlags", refused, says(vendor, abi.Unsafe)),
+		"only safe lifts it":               expect("block unsafe: RaiseFlags Discard Strike", flagged(unsafe), says(vendor, abi.Unknown), yes(ScopeHost, unknown)),
+		"a threshold, by another spelling": expect("block threshold: Discard Strike", flagged(risky, otherSpelling)),
+		"safe for another action only":     expect("block unsafe: Discard Strike", flagged(unsafe, otherSpelling, fetched, cleared)),
+		"a vendor's type for a POST":       expect("allow safe: LiftFlag Cache Cache", flagged(checkout, otherSpelling, posted)),
+		"is not a resource's either":       expect("allow safe", resource, unasked, flagged(checkout, posted)),
+		"another configuration's strikes":  expect("allow safe", cached, struck(Finding{Code: Unsafe, Authority: "vendor", Config: "old"})),
+		"a flag bypasses the cache":        expect("need vendor", cached, flagged(unsafe)),
+		"it stands in an outage":           expect("ask unavailable: OpenRequest", fails(FailureDown), flagged(unsafe), yes(ScopeHost, down)),
+		"so does a blocked type":           expect("block restricted", fails(FailureDown), flagged(checkout), treats("checkout", Block), yes(ScopeHost, down)),
+		"but not a waived one":             expect("allow approved", fails(FailureDown), flagged(checkout), treats("checkout", Allow), yes(ScopeHost, down)),
+		"safe lifts it":                    expect("allow safe: LiftFlag Cache Cache", flagged(unsafe)),
+		"once lifted it is quiet":          expect("allow safe", cached, flagged(unsafe, cleared)),
+		"safe for another spelling":        expect("block unsafe: Discard Strike", flagged(unsafe, otherSpelling)),
+		"which does end a mere doubt":      expect("allow safe: LiftFlag Cache Cache", flagged(unknown, otherSpelling)),
+		"a slow safe does not undo it":     expect("block unsafe: Discard Strike", flagged(unsafe, func(f *StandingFlag) { f.ID = "newer" })),
+		"a POST's type is not a GET's":     expect("allow safe: Cache Cache", flagged(write, func(f *StandingFlag) { f.ID = "newer" })),
+		"another policy's authority":       expect("allow safe", cached, flagged(Finding{Code: Unsafe, Authority: "gone"})),
+		"a refusal covers every spelling":  expect("block refused", refused, asking(func(s *Subject) { s.URL, s.Method = "other", "POST" })),
+		"it is kept beside a refusal":      expect("block refused: RaiseFlags", refused, says(vendor, abi.Unsafe)),
 	}.run(t)
 }
 

@@ -14,10 +14,12 @@ type (
 		ID        string
 		Findings  Findings
 	}
-	// LiftFlag notes that an authority has since called the page safe.
+	// LiftFlag notes that an authority has since called the page safe. If it was
+	// asked just as it was when it raised the flag, that is removed.
 	LiftFlag struct {
 		Authority int
 		Flag      StandingFlag
+		Remove    bool
 	}
 
 	// Cache keeps an authority's safe verdict.

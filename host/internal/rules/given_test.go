@@ -126,7 +126,7 @@ func struck(found ...Finding) given {
 // flagged adds a flag that was raised on this URL, under another action.
 func flagged(f Finding, change ...func(*StandingFlag)) given {
 	return func(c check) {
-		flag := StandingFlag{Finding: f, ID: "old", SameURL: true}
+		flag := StandingFlag{Finding: f, ID: "old", Method: "GET", Action: "click", SameURL: true}
 		for _, do := range change {
 			do(&flag)
 		}

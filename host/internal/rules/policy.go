@@ -47,6 +47,11 @@ type Authority struct {
 	Config string
 }
 
+// raised reports whether f came from a as it is configured now, or may have.
+func (a *Authority) raised(f Finding) bool {
+	return f.Authority == a.Name && (f.Config == a.Config || f.Config == "")
+}
+
 // A Treatment is what a policy does about a page type, an action or a finding.
 type Treatment string
 

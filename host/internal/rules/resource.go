@@ -64,7 +64,9 @@ func (c check) judgeResource() Step {
 func (c check) heldAgainstResource(i int) Findings {
 	var flags Findings
 	for _, f := range c.flagsOf(i) {
-		flags = append(flags, f.Finding)
+		if !c.aboutWriting(f) || c.reply(i) != nil {
+			flags = append(flags, f.Finding)
+		}
 	}
 	if c.reply(i) == nil {
 		return flags

@@ -37,6 +37,13 @@ func (s *Strikes) Number(ids []string) (number int, counted bool) {
 	return s.Count + 1, false
 }
 
+// struck reports whether the page has strikes that one of the policy's authorities gave it.
+func (c check) struck() bool {
+	return slices.ContainsFunc(c.facts.Strikes.Findings, func(f Finding) bool {
+		return slices.ContainsFunc(c.policy.Authorities, func(a Authority) bool { return a.raised(f) })
+	})
+}
+
 // strikeIDs returns what this check has in common with those that are the same
 // strike: its attempt, its look-ups, and any whose flag overtook a safe reply.
 func (c check) strikeIDs() []string {
@@ -86,7 +93,7 @@ func (c check) settleEffects() (effects []Effect) {
 func (c check) settles(found Findings) bool {
 	for _, f := range found {
 		i := slices.IndexFunc(c.policy.Authorities, func(a Authority) bool {
-			return a.Name == f.Authority && (f.Config == a.Config || f.Config == "" || f.Code == Unavailable)
+			return a.raised(f) || a.Name == f.Authority && f.Code == Unavailable
 		})
 		if i < 0 || c.reply(i) == nil || len(c.said(i)) > 0 {
 			return false

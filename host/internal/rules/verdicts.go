@@ -10,7 +10,7 @@ import (
 // be asked. A URL that has been flagged is checked afresh, whatever is cached.
 func (c check) reply(i int) *Reply {
 	r := &c.facts.Replies[i]
-	if r.Verdict == "" || r.Cached && (c.facts.Strikes.Count > 0 || len(c.flagsOf(i)) > 0) {
+	if r.Verdict == "" || r.Cached && (c.struck() || len(c.flagsOf(i)) > 0) {
 		return nil
 	}
 	return r

@@ -9,17 +9,13 @@ import (
 	"github.com/belay/belay/host/internal/rules"
 )
 
-// A storedFlag is a flag and what it was raised on. A page has at most one for
-// each kind of finding and configuration.
 type storedFlag struct {
 	rules.StandingFlag
-	// URL stands for what the authority was sent, and Question for that with the
-	// method, the action and its configuration. Format 1 recorded neither.
-	URL      string `json:"url,omitempty"`
-	Question string `json:"question,omitempty"`
+	// URL stands for what the authority was sent. Format 1 did not record it.
+	URL string `json:"url,omitempty"`
 }
 
-func (f storedFlag) replaces(g storedFlag) bool { return f.SameKind(g.Finding) && f.Config == g.Config }
+func (f storedFlag) replaces(g storedFlag) bool { return f.Replaces(&g.StandingFlag) }
 
 type storedFlags []storedFlag
 
@@ -27,12 +23,7 @@ func (l storedFlags) at(now time.Time) storedFlags {
 	return slices.DeleteFunc(l, func(f storedFlag) bool { return now.Sub(f.Raised) >= flagLife })
 }
 
-// asked returns the URL and the Question of a flag that authority i would raise.
-func (rs *Records) asked(i int) (url, question string) {
-	t := &rs.questions[i].Target
-	url = record.Hash(t.URL)
-	return url, record.Hash(rs.policy.Authorities[i].Config, url, t.Method, t.Action)
-}
+func (rs *Records) urlSent(i int) string { return record.Hash(rs.questions[i].Target.URL) }
 
 func (rs *Records) addFlagKeys(keys []string) []string {
 	for _, page := range rs.pages {
@@ -53,8 +44,7 @@ func (rs *Records) readFlags(_ context.Context, values [][]byte) error {
 		}
 		for _, f := range flags.at(rs.now()) {
 			if i := slices.IndexFunc(rs.policy.Authorities, func(a rules.Authority) bool { return a.Name == f.Authority }); i >= 0 {
-				url, question := rs.asked(i)
-				f.SameURL, f.SameQuestion = f.URL == url || f.URL == "", f.Question == question
+				f.SameURL = f.URL == rs.urlSent(i) || f.URL == ""
 			}
 			rs.facts.Flags = append(rs.facts.Flags, f.StandingFlag)
 		}
@@ -65,10 +55,10 @@ func (rs *Records) readFlags(_ context.Context, values [][]byte) error {
 // raiseFlags files them under the page that was asked for and the one that was
 // sent: what a vendor says of an origin stands for all of its pages.
 func (rs *Records) raiseFlags(ctx context.Context, e rules.RaiseFlags) error {
-	url, question := rs.asked(e.Authority)
 	var raised storedFlags
 	for _, f := range e.Findings {
-		raised = append(raised, storedFlag{rules.StandingFlag{Finding: f, ID: e.ID, Raised: rs.now()}, url, question})
+		flag := rules.StandingFlag{Finding: f, ID: e.ID, Method: rs.request.Method, Action: rs.request.Action, Raised: rs.now()}
+		raised = append(raised, storedFlag{flag, rs.urlSent(e.Authority)})
 	}
 	for _, page := range appendNew([]string{rs.facts.Subject.Page}, rs.pageSent(e.Authority)) {
 		err := rs.updateFlags(ctx, page, func(flags *storedFlags) bool {
@@ -88,8 +78,8 @@ func (rs *Records) liftFlag(ctx context.Context, e rules.LiftFlag) error {
 	config := rs.policy.Authorities[e.Authority].Config
 	for _, page := range rs.pages {
 		err := rs.updateFlags(ctx, page, func(flags *storedFlags) bool {
-			i := slices.IndexFunc(*flags, func(f storedFlag) bool { return f.ID == e.Flag.ID && f.Finding == e.Flag.Finding })
-			if i >= 0 && e.Flag.SameQuestion {
+			i := slices.IndexFunc(*flags, func(f storedFlag) bool { return f.ID == e.Flag.ID && f.Replaces(&e.Flag) })
+			if i >= 0 && e.Remove {
 				*flags = slices.Delete(*flags, i, i+1)
 			} else if i >= 0 {
 				(*flags)[i].Cleared = appendNew((*flags)[i].Cleared, config)

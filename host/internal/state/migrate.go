@@ -66,13 +66,14 @@ func (s *Store) migrateFlags(ctx context.Context) error {
 	for key, value := range values {
 		// A damaged record fails the checks of its own page, and no others.
 		strikes, _ := record.Decode[storedStrikes](value)
-		url, _, _ := strings.Cut(strings.TrimPrefix(key, strikesPrefix), "/")
+		url, rest, _ := strings.Cut(strings.TrimPrefix(key, strikesPrefix), "/")
+		method, action, _ := strings.Cut(rest, "/")
 		for _, f := range strikes.at(s.now()).Findings {
 			if f.Authority == "" || f.Code == rules.Unavailable || f.Config != "" {
 				continue
 			}
 			f.Earlier = false
-			flag := storedFlag{StandingFlag: rules.StandingFlag{Finding: f, ID: record.Hash(key), Raised: strikes.Flagged}}
+			flag := storedFlag{StandingFlag: rules.StandingFlag{Finding: f, ID: record.Hash(key), Method: method, Action: action, Raised: strikes.Flagged}}
 			err := s.updateFlags(ctx, url, func(flags *storedFlags) bool {
 				*flags = slices.DeleteFunc(*flags, func(g storedFlag) bool { return flag.replaces(g) && g.Raised.Before(flag.Raised) })
 				if slices.ContainsFunc(*flags, flag.replaces) {

@@ -52,7 +52,7 @@ func bounded(text string) string {
 func maskURL(s string, depth int) string {
 	head, fragment, hasFragment := strings.Cut(s, "#")
 	head, query, hasQuery := strings.Cut(head, "?")
-	newHead := maskHead(maskUserinfo(head))
+	newHead := maskHead(maskUserinfo(head), depth)
 	newQuery := maskQuery(head, query, depth)
 	newFragment := maskPairs(fragment, depth)
 	if newHead == head && newQuery == query && newFragment == fragment {
@@ -68,7 +68,7 @@ func maskURL(s string, depth int) string {
 }
 
 // maskHead masks the path in a URL that has neither query nor fragment.
-func maskHead(head string) string {
+func maskHead(head string, depth int) string {
 	if isPlainWords(strings.TrimPrefix(head, "https:")) {
 		return head
 	}
@@ -81,7 +81,7 @@ func maskHead(head string) string {
 		host = first // it may be one, as in a URL that was typed without its scheme
 	}
 	host, _, _ = strings.Cut(host[strings.LastIndexByte(host, '@')+1:], ":")
-	if masked := maskPath(strings.ToLower(strings.TrimSuffix(host, ".")), path); masked != path {
+	if masked := maskPath(strings.ToLower(strings.TrimSuffix(host, ".")), path, depth); masked != path {
 		return head[:len(head)-len(path)] + masked
 	}
 	return head
@@ -118,6 +118,12 @@ func maskNamed(pair string) string {
 func maskPairs(pairs string, depth int) string {
 	if pairs == "" {
 		return ""
+	}
+	// JSON that was typed without escapes may hold an ampersand.
+	if start, end := strings.IndexByte(pairs, '{'), strings.LastIndexByte(pairs, '}'); 0 <= start && start < end {
+		if object := pairs[start : end+1]; strings.Contains(object, "&") && holdsNamedSecret(Unescape(object)) {
+			pairs = pairs[:start] + redacted + pairs[end+1:]
+		}
 	}
 	return replaceEach(pairs, '&', func(pair string) string {
 		if masked := maskNamed(pair); masked != pair {

@@ -48,6 +48,11 @@ func TestSecretsAreMasked(t *testing.T) {
 		"/calendar/ical/ann%40b.test/«private-" + hex + "»/basic.ics", "/feeds/«" + random + "».xml", "/u/«" + hex + "»/rss", "/«" + random + "».ics",
 		"/reset-password?id=«" + uuid + "»&lang=en-GB", "/verify.php?t=«x7Kq2Lp»&u=12", "?invitation=«x7Kq2Lp»", "/passwort/«" + hex + "»",
 		"https://t.me/«+AbCdEfGh12345678»", "/«key-" + random + "»/send", "/t/acme/shared_invite/«zt-1a2b3c4d5-" + random + "»",
+		"https://r.jina.ai/https://«ann:pw»@b.test/a", "/web/2026/https://hooks.slack.com/services/T0/B0/«" + random + "»",
+		"/fetch/«https%3A%2F%2Fb.test%2Fa%3Faccess_token%3Dx»/raw", "https://gitlab.com/-/invites/«" + random + "»",
+		"https://github.com/account_verifications/confirm/«" + uuid + "»/1", "/docs/invite/«" + random + "»", "/verify/«482917»",
+		"/reset/step2?id=«" + uuid + "»", "/verify?h=«ab/cd+EF12gh==»",
+		`?input=«{"password":"ab&cd"}»&page=2`, `?f=«[["password","x"]]»`, `?f=«{"value":"x","name":"password"}»`,
 		"#/reset/«x7Kq2Lp»", "?next=%2Finvite%2F«x7Kq2Lp»", "?url=https://hooks.slack.com/services/«" + random + "»",
 
 		`?input=«{"password":"hunter2"}»&batch=1`, `?input=«{"a":1,"b":{"apiKey":"x;y"}}»`, `?«{"token":"a=b"}»`,
@@ -95,6 +100,8 @@ func TestOrdinaryValuesStay(t *testing.T) {
 		"v2/" + uuid + "/servers", "items/" + hex, "urn:publicid:a.test:" + hex, "v2/app/blobs/sha256:" + hex + hex, "auth/static/main." + hex + ".js", "feed/2026/12/a-year-of-oauth2", "login/oauth2/authorize",
 		"feed/my-great-article-5f4dcc3b5aa7", "private/Roadmap-" + hex, "token/0x" + hex + "a3bf4f1b", "Password-Book/dp/B07N8Z7ZTQ",
 		"repos/ann/auth/git/trees/" + hex + "a3bf4f1b", "v1/webhook_endpoints/we_1Mr5jULkdIwHu7ix",
+		"https://api.github.com/repos/ann/webhook/statuses/" + hex + "a3bf4f1b", "https://gist.github.com/hook/" + hex,
+		"https://magic.a.test/news/mtg30th", "https://r.jina.ai/https://b.test/a", "fetch/https%3A%2F%2Fb.test%2Fa",
 		`?input={"id":"` + random + `","page":2,"password":null}`, `?query=query($token:$t){a}`, "?q=error:+invalid+token:+expired", "?q=site:a.test",
 	} {
 		raw := tail
@@ -177,6 +184,7 @@ func BenchmarkMasked(b *testing.B) {
 	for name, rest := range map[string]string{
 		"ordinary":       "guide/getting-started/install?lang=en&page=2",
 		"longest path":   strings.Repeat("resetX/", MaxLength/8),
+		"longest chain":  strings.Repeat("a://b/", MaxLength/7),
 		"longest value":  "?a=" + strings.Repeat("[a:/", MaxLength/5),
 		"longest nested": "?a=" + strings.Repeat("(/?a=", MaxLength/6),
 	} {

@@ -21,11 +21,19 @@ const (
 )
 
 // maskPath masks the path of a URL on host, which may be unknown.
-func maskPath(host, path string) string {
+func maskPath(host, path string, depth int) string {
 	if isPlainWords(path) {
 		return path
 	}
-	context := pathContext{hint: hintOfHost(host), forge: isForge(host), files: strings.HasSuffix(host, "githubusercontent.com")}
+	// Readers, archives and proxies carry another URL in their path.
+	if before, _, ok := strings.Cut(path, "://"); ok {
+		start := strings.LastIndexByte(before, '/') + 1
+		if depth >= maxNesting {
+			return redacted
+		}
+		return maskPath(host, path[:start], depth) + maskURL(path[start:], depth+1)
+	}
+	context := pathContext{hint: hintOfHost(host), files: isRepository(host, path), depth: depth}
 	if host == "t.me" && strings.HasPrefix(path, "/+") { // an invitation
 		context.hint = strongHint
 	}
@@ -68,17 +76,24 @@ func maskQuery(path, query string, depth int) string {
 	}
 	return replaceEach(masked, '&', func(pair string) string {
 		name, value, _ := strings.Cut(pair, "=")
-		if plain := Unescape(value); strings.HasPrefix(name, "utm_") || strings.ContainsAny(plain, "/: ") || !isToken(plain) {
+		if plain := Unescape(value); strings.HasPrefix(name, "utm_") || strings.ContainsAny(plain, ": ") || strings.HasPrefix(plain, "/") || !isToken(plain) {
 			return pair
 		}
 		return name + "=" + redacted
 	})
 }
 
+// takesToken looks at the last two segments, for /reset/step2.
 func takesToken(path string) bool {
 	path = strings.TrimSuffix(path, "/")
-	stem, _ := cutExtension(path[strings.LastIndexByte(path, '/')+1:])
-	return hintOfName(stem) == strongHint
+	for range 2 {
+		slash := strings.LastIndexByte(path, '/')
+		if stem, _ := cutExtension(path[slash+1:]); slash >= 0 && hintOfName(stem) == strongHint {
+			return true
+		}
+		path = path[:max(slash, 0)]
+	}
+	return false
 }
 
 // A pathContext is what the segments so far say about the next.
@@ -86,10 +101,12 @@ type pathContext struct {
 	hint hint
 	// afterVersion is set behind /v3/, where an API names a resource or takes its key.
 	afterVersion bool
-	// On a forge the second segment is a repository. Below one, or wherever else
-	// files are served, names are those of files and revisions.
-	forge, files bool
-	depth        int
+	// afterCheck is set behind /verify/, where even a number is a secret.
+	afterCheck bool
+	// files is set in a repository, where names are those of files and revisions.
+	files bool
+	// depth counts the URLs that this one is within.
+	depth int
 }
 
 func (c *pathContext) mask(segment string) string {
@@ -98,7 +115,8 @@ func (c *pathContext) mask(segment string) string {
 	}
 	plain := Unescape(segment)
 	stem, extension := cutExtension(plain)
-	secret := holdsCredential(plain) || holdsNamedSecret(plain) || !c.files && !isAsset(extension) && c.takesForToken(stem)
+	secret := holdsCredential(plain) || holdsNamedSecret(plain) || !c.files && !isAsset(extension) && c.takesForToken(stem) ||
+		plain != segment && strings.Contains(plain, "/") && (c.depth >= maxNesting || maskURL(plain, c.depth+1) != plain)
 	c.advance(stem)
 	switch {
 	case secret && strings.HasSuffix(segment, extension) && !isCredential(plain):
@@ -114,6 +132,9 @@ func (c *pathContext) mask(segment string) string {
 func (c *pathContext) takesForToken(stem string) bool {
 	if len(stem) < minShortToken {
 		return false
+	}
+	if c.afterCheck && strings.Trim(stem, "0123456789") == "" {
+		return true
 	}
 	h := c.hint
 	if label, rest, ok := strings.Cut(stem, "-"); ok && slices.Contains([]string{"private", "token", "secret", "key"}, label) {
@@ -144,15 +165,13 @@ func isSlug(name string) bool {
 }
 
 func (c *pathContext) advance(stem string) {
-	c.depth++
+	c.afterCheck = slices.Contains([]string{"reset", "verify", "otp", "magic", "recover"}, stem)
 	c.afterVersion = len(stem) == 2 && stem[0] == 'v' && isDigit(stem[1])
 	switch stem {
-	case "commit", "commits", "blob", "tree", "raw", "compare", "archive", "ipfs", "ipns", "wiki", "docs", "trees", "blobs", "package", "packages":
+	case "commit", "commits", "blob", "tree", "raw", "compare", "archive", "ipfs", "ipns", "trees", "blobs", "package", "packages":
 		c.files = true
 	}
-	if !c.forge || c.depth != 2 {
-		c.hint = max(c.hint, hintOfName(stem))
-	}
+	c.hint = max(c.hint, hintOfName(stem))
 }
 
 // hintOfName reads a name of up to three words. A longer one is an article's, and
@@ -225,7 +244,7 @@ func hintOfHost(host string) hint {
 	for labels := host; strings.Contains(labels, "."); {
 		var label string
 		switch label, labels, _ = strings.Cut(labels, "."); label {
-		case "hook", "hooks", "webhook", "webhooks", "invite", "magic":
+		case "hook", "hooks", "webhook", "webhooks", "invite":
 			return strongHint
 		case "feed", "feeds", "rss", "ical", "calendar", "private", "rpc", "mainnet", "quiknode", "mcp":
 			h = weakHint
@@ -234,8 +253,14 @@ func hintOfHost(host string) hint {
 	return h
 }
 
-func isForge(host string) bool {
-	return slices.Contains([]string{"github.com", "gitlab.com", "codeberg.org", "bitbucket.org", "huggingface.co"}, host)
+// isRepository reports whether a path on a forge begins with names that its users chose.
+func isRepository(host, path string) bool {
+	forge := func(site string) bool { return strings.HasSuffix("."+host, "."+site) }
+	if !slices.ContainsFunc([]string{"github.com", "githubusercontent.com", "gitlab.com", "codeberg.org", "bitbucket.org", "huggingface.co"}, forge) {
+		return false
+	}
+	first, _, _ := strings.Cut(strings.TrimPrefix(path, "/"), "/")
+	return !strings.Contains(first, "_") && !slices.Contains([]string{"-", "user", "users", "account", "sessions", "auth", "organizations"}, first)
 }
 
 // cutExtension takes one of two to four small letters, with its dot.

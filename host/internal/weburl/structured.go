@@ -13,6 +13,9 @@ func holdsNamedSecret(value string) bool {
 	if !structured && (!strings.Contains(value, ":") || strings.Contains(value, "://")) {
 		return false
 	}
+	if structured && holdsSecretField(value) {
+		return true
+	}
 	// In prose, only a first word can be a name, as in "Authorization: Basic …".
 	prose := !structured && strings.Contains(value, " ")
 	for rest := value; ; {
@@ -30,14 +33,24 @@ func holdsNamedSecret(value string) bool {
 		if kind := kindOf(name); (structured || kind != plainName) && !strings.HasPrefix(name, "/") && isSecret(kind, firstValue(rest)) {
 			return true
 		}
-		// A form's fields come as {"name":"password","value":"x"}.
-		if (name == "name" || name == "key") && kindOf(firstValue(rest)) == secretName && strings.Contains(rest[:min(len(rest), 256)], "value") {
-			return true
-		}
 		if prose {
 			return false
 		}
 	}
+}
+
+// holdsSecretField knows the ways to list a form's fields with their names as
+// values: ["password","x"] and {"name":"password","value":"x"}.
+func holdsSecretField(value string) bool {
+	parts, hasValues := strings.Split(value, `"`), strings.Contains(value, `"value"`)
+	for i := 1; i+1 < len(parts); i += 2 {
+		before, after := strings.TrimSpace(parts[i-1]), strings.TrimSpace(parts[i+1])
+		inPair := strings.HasSuffix(before, "[") && after == ","
+		if (inPair || hasValues && !strings.HasPrefix(after, ":")) && kindOf(parts[i]) == secretName {
+			return true
+		}
+	}
+	return false
 }
 
 // firstValue returns the text at the start of s, without its quotes and brackets.

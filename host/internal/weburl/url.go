@@ -101,9 +101,9 @@ func (u *URL) Target(e Exposure, method, action string) abi.Target {
 		t.URL, t.Userinfo, t.Path, t.Query, t.Fragment = u.href, u.Userinfo, u.Path, u.Query, u.Fragment
 		return t
 	case SendURL:
-		t.Path, t.Query = maskPath(u.Host, NormalEscapes(u.Path)), maskQuery(NormalEscapes(u.Path), NormalEscapes(u.Query), 0)
+		t.Path, t.Query = maskPath(u.Host, NormalEscapes(u.Path), 0), maskQuery(NormalEscapes(u.Path), NormalEscapes(u.Query), 0)
 	case SendPath:
-		t.Path = maskPath(u.Host, NormalEscapes(u.Path))
+		t.Path = maskPath(u.Host, NormalEscapes(u.Path), 0)
 	}
 	t.URL = u.Origin() + t.Path + prefixed("?", t.Query)
 	return t
