@@ -17,9 +17,10 @@ import (
 // a connection that it keeps. Bursts of /healthz and of cached checks take
 // turns, so that a noisy machine slows both. Every check is logged.
 func BenchmarkServe(b *testing.B) {
-	for _, store := range []string{"memory", "sqlite", "redis"} {
-		b.Run(store, func(b *testing.B) {
-			if store == "redis" {
+	for _, kind := range []string{"memory", "sqlite", "redis"} {
+		b.Run(kind, func(b *testing.B) {
+			store := kind
+			if kind == "redis" {
 				store = startRedis(b, "everysec").url()
 			}
 			l := &load{b: b, url: startNode(b, fmt.Sprintf("store = %q", store)).process.url}
