@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -220,7 +221,7 @@ func (m *model) objections(authority string, c seenCheck) ([]string, error) {
 	var standing []string
 	for flag, at := range m.flags[authority+page+token] {
 		// A page may read what it must not write.
-		onlyWriting := c.resource && c.Method == "GET" && flag.method == "POST" && strings.Contains(flag.objection, "page for people")
+		onlyWriting := c.resource && c.Method == http.MethodGet && flag.method == http.MethodPost && strings.Contains(flag.objection, "page for people")
 		if m.within(day, at) && !onlyWriting {
 			standing = append(standing, flag.objection)
 		}

@@ -63,10 +63,12 @@ func TestEntriesOfFormat1OutliveTheMigration(t *testing.T) {
 			s := open(t, path)
 			kept := func() bool {
 				must(t, s.Append(t.Context(), time.Second, cache.Entry{Time: time.Now()}))
-				for range s.Log(t.Context(), cache.Query{Labels: cache.Labels{Run: "r"}}) {
-					return true
+				found := 0
+				for _, err := range s.Log(t.Context(), cache.Query{Labels: cache.Labels{Run: "r"}}) {
+					must(t, err)
+					found++
 				}
-				return false
+				return found > 0
 			}
 			kept()
 			must(t, s.Append(t.Context(), retention, cache.Entry{Time: time.Now()}))
