@@ -113,9 +113,11 @@ func (a *Approval) Settles(other *Approval) bool {
 		!slices.ContainsFunc(other.Findings, func(f Finding) bool { return !a.covers(f, other.Subject, other.Findings) })
 }
 
-// AskedBy reports whether an agent is among those that asked.
+// AskedBy reports whether an agent is among those that asked. Names compare in
+// lower case, as they do to pick a policy: EqualFold would take ſ for s.
 func (a *Approval) AskedBy(agent string) bool {
-	return slices.ContainsFunc(a.Agents, func(name string) bool { return strings.EqualFold(name, agent) })
+	agent = strings.ToLower(agent)
+	return slices.ContainsFunc(a.Agents, func(name string) bool { return strings.ToLower(name) == agent })
 }
 
 // covers reports whether the person saw a finding like f, which is one of all.

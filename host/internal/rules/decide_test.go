@@ -114,6 +114,7 @@ func TestGrants(t *testing.T) {
 		"once":                       expect(opened+" SpendGrant", doubted, yes(ScopeOnce, unknown)),
 		"a lasting grant goes first": expect(opened, doubted, yes(ScopeOnce, unknown), yes(ScopeHost, unknown)),
 		"another agent's once":       expect(stopped, doubted, yes(ScopeOnce, unknown), func(c check) { c.request.Agent = "mail" }),
+		"a look-alike name's once":   expect(stopped, doubted, stored(StatusApproved, ScopeOnce, Findings{unknown}, func(a *Approval) { a.Agents = []string{"scout"} }), func(c check) { c.request.Agent = "ſcout" }),
 		"used by this attempt":       expect(opened, doubted, used("attempt")),
 		"used by another":            expect(stopped, doubted, used("other")),
 		"another finding":            expect(stopped, doubted, yes(ScopeHost, unsafe)),
