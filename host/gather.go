@@ -17,10 +17,9 @@ func (c *check) gather(ctx context.Context, need rules.Need, authorities []int) 
 	c.facts.Known |= need
 	switch need {
 	case rules.NeedBlockList:
-		if c.facts.BlockList, err = c.setup.blockLists.Match(c.request.URL); c.facts.BlockList == "" && err != nil {
-			return partError{"block list", err}
+		if c.facts.BlockList, err = c.setup.blockLists.Match(c.request.URL); err != nil {
+			err = partError{"block list", err}
 		}
-		return nil
 	case rules.NeedProvenance:
 		c.facts.Source, err = c.source(ctx)
 	case rules.NeedState:
@@ -75,7 +74,12 @@ func (c *check) ask(ctx context.Context, authorities []int) error {
 // lookUp asks authorities side by side. Their failures are replies. It fails if
 // the caller gave up, which is no reason to trouble a person.
 func (c *check) lookUp(ctx context.Context, authorities []int) ([]rules.Reply, error) {
-	vendors := len(slices.DeleteFunc(slices.Clone(authorities), func(i int) bool { return !c.policy.Authorities[i].Remote }))
+	vendors := 0
+	for _, i := range authorities {
+		if c.policy.Authorities[i].Remote {
+			vendors++
+		}
+	}
 	if err := c.records.SpendVendorCalls(ctx, vendors); err != nil {
 		return nil, err
 	}

@@ -130,7 +130,7 @@ func (p planner) expect(url string, authority int, result abi.Result) Expectatio
 	step := rules.Decide(p.policy, &request, &facts)
 	if step.Need == rules.NeedBlockList {
 		var err error
-		if facts.BlockList, err = p.setup.blockLists.Match(request.URL); facts.BlockList == "" && err != nil {
+		if facts.BlockList, err = p.setup.blockLists.Match(request.URL); err != nil {
 			return Expectation{string(Ask), CodeUnavailable}
 		}
 		facts.Known |= step.Need

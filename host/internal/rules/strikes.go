@@ -69,9 +69,10 @@ func (c check) strikeNumber() int {
 
 // strike returns which strike this check is, and the effect that counts it.
 func (c check) strike(open Findings) (int, []Effect) {
-	number := c.strikeNumber()
+	ids := c.strikeIDs()
+	number, _ := c.facts.Strikes.Number(ids)
 	flags := slices.DeleteFunc(slices.Clone(open), func(f Finding) bool { return !f.flags() })
-	return number, []Effect{Strike{IDs: c.strikeIDs(), First: number == 1, Findings: flags}}
+	return number, []Effect{Strike{IDs: ids, First: number == 1, Findings: flags}}
 }
 
 // settleEffects clears the strikes and closes the requests whose findings have

@@ -24,17 +24,19 @@ func (rs *Records) openRequest(ctx context.Context, draft rules.Approval) (id st
 			return "", false, err
 		}
 	}
+	question := questionOf(&draft)
+	stillAsks := func(a *rules.Approval) bool { return a.Status == rules.StatusPending && questionOf(a) == question }
 	a, err := rs.updateApproval(ctx, draft.ID, func(a *rules.Approval) error {
 		if isNew = a.ID == "" && !joining; isNew {
 			*a = draft
 		}
-		if a.Status != rules.StatusPending || a.AskedBy(agent) || len(a.Agents) >= maxAgents || questionOf(a) != questionOf(&draft) {
+		if !stillAsks(a) || a.AskedBy(agent) || len(a.Agents) >= maxAgents {
 			return record.Unchanged
 		}
 		a.Agents = append(a.Agents, agent)
 		return nil
 	})
-	if err == nil && (a.Status != rules.StatusPending || questionOf(&a) != questionOf(&draft)) {
+	if err == nil && !stillAsks(&a) {
 		if err = rs.release(ctx, &draft); err == nil {
 			err = ErrRace
 		}

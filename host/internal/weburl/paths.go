@@ -51,7 +51,7 @@ func maskPath(host, path string, depth int) string {
 }
 
 // isPlainWords reports whether text has only short words in small letters, as
-// most paths and values do. To pass those by makes BenchmarkMasked four times as quick.
+// most paths and values do. To pass those by makes BenchmarkMasked about three times as quick.
 func isPlainWords(text string) bool {
 	run := 0
 	for i := range len(text) {

@@ -55,6 +55,7 @@ func (s session) callKey(in intent.Intent) string {
 	if s.callID == "" {
 		return ""
 	}
+	// The first word names the note's format: one in another would read as no objection.
 	sum := sha256.Sum256(fmt.Appendf(nil, "outcome %q %q %q %q %q", s.Agent, s.run, s.callID, in.Visits, in.Unclear))
 	return hex.EncodeToString(sum[:16])
 }
